@@ -1,0 +1,1 @@
+"""Experiments where evolution meets reinforcement learning."""

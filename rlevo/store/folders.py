@@ -1,0 +1,128 @@
+"""Where the files of experiments, conditions and runs are, and reading them back."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from rlevo.errors import RlevoError
+from rlevo.store.curves import Curve, read_curve, write_curve
+from rlevo.store.files import read_json, write_json
+from rlevo.store.policies import PolicyFile
+from rlevo.store.records import Manifest, RunRecord
+
+MANIFEST = "manifest.json"
+
+
+def lock(folder: Path, name: str) -> FileLock:
+    """A lock between commands, which the system frees if its holder is killed."""
+    return FileLock(folder / ".locks" / name)
+
+
+@dataclass(frozen=True)
+class RunFiles:
+    """The files of one run, in the folder of its condition."""
+
+    folder: Path
+    seed: int
+
+    @property
+    def curve(self) -> Path:
+        return self.folder / f"seed-{self.seed}.csv"
+
+    @property
+    def policy(self) -> Path:
+        return self.folder / f"seed-{self.seed}.json"
+
+    @property
+    def record(self) -> Path:
+        return self.folder / f"run-{self.seed}.json"
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.folder / f"checkpoint-{self.seed}.npz"
+
+    @property
+    def way_on(self) -> str:
+        return "To compute the run again, delete this file and repeat its `rlevo run` command."
+
+    def read_record(self) -> RunRecord:
+        return read_json(self.record, RunRecord, self.way_on)
+
+    def read_curve(self, record: RunRecord) -> Curve:
+        return read_curve(self.curve, record.curve_rows, record.curve_end, self.way_on)
+
+    def is_finished(self) -> bool:
+        """Whether every file of the run is there. One that is there but damaged is an error."""
+        if not (self.record.exists() and self.curve.exists()):
+            return False
+        record = self.read_record()
+        self.read_curve(record)
+        if record.has_policy and self.policy.exists():
+            read_json(self.policy, _AnyPolicy, self.way_on)
+        return self.policy.exists() or not record.has_policy
+
+    def write(self, record: RunRecord, curve: Curve, policy: PolicyFile | None) -> None:
+        write_curve(self.curve, curve)
+        if policy:
+            write_json(self.policy, policy)
+        write_json(self.record, record)
+        self.checkpoint.unlink(missing_ok=True)
+        for left_by_a_kill in self.folder.glob(f".*-{self.seed}.*.partial"):
+            left_by_a_kill.unlink()
+
+
+class _AnyPolicy(PolicyFile, extra="ignore"):
+    pass
+
+
+@dataclass(frozen=True)
+class StoredCondition:
+    folder: Path
+    manifest: Manifest
+    records: dict[int, RunRecord]
+
+    def files(self, seed: int) -> RunFiles:
+        return RunFiles(self.folder, seed)
+
+    def curve(self, seed: int) -> Curve:
+        return self.files(seed).read_curve(self.records[seed])
+
+
+def read_manifest(folder: Path) -> Manifest:
+    way_on = "Delete this file and repeat the `rlevo run` command: its runs are kept."
+    return read_json(folder / MANIFEST, Manifest, way_on)
+
+
+def read_condition(folder: Path) -> StoredCondition:
+    names = (re.fullmatch(r"run-(\d+)\.json", path.name) for path in folder.iterdir())
+    seeds = sorted(int(name[1]) for name in names if name)
+    records = {seed: RunFiles(folder, seed).read_record() for seed in seeds}
+    return StoredCondition(folder, read_manifest(folder), records)
+
+
+def _condition_folders(root: Path, pattern: str) -> list[Path]:
+    # The name keeps other programs' manifests, and copies of a folder, from counting as runs.
+    folders = (path.parent for path in sorted(root.glob(f"{pattern}/{MANIFEST}")))
+    return [path for path in folders if re.fullmatch(r".+-[0-9a-f]{10}", path.resolve().name)]
+
+
+def read_experiment(folder: Path) -> list[StoredCondition]:
+    """Every condition in the folder of an experiment, with finished runs or without."""
+    return [read_condition(path) for path in _condition_folders(folder, "*")]
+
+
+def find_experiments(root: Path) -> dict[Path, list[StoredCondition]]:
+    """The conditions at or below `root` that have finished runs, by experiment folder."""
+    if not root.is_dir():
+        raise RlevoError(f"{root} is not a folder. `rlevo run` writes its results to results/.")
+    found: dict[Path, list[StoredCondition]] = {}
+    for folder in _condition_folders(root, "**"):
+        condition = read_condition(folder)
+        if condition.records:
+            parent = folder.resolve().parent if folder == root else folder.parent
+            found.setdefault(parent, []).append(condition)
+    if not found:
+        raise RlevoError(f"there are no finished runs in {root}. Make some with `rlevo run`.")
+    return found

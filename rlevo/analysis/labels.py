@@ -1,7 +1,7 @@
 """Names for conditions: the method and, if it has several conditions, what sets each apart."""
 
 import json
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -48,28 +48,34 @@ def _order(condition: StoredCondition) -> tuple[Any, ...]:
 
 def _details(siblings: list[StoredCondition]) -> list[str]:
     """A different text for each condition of one method, as short as it can be."""
-    details = [_settings_detail(each, siblings) for each in siblings]
-    for tie_breaker in (_revision_detail, _hash_detail):
-        counts = Counter(details)
+    details = [_preset_detail(each, siblings) for each in siblings]
+    for tie_breaker in (_settings_detail, _revision_detail, _hash_detail):
+        ties = defaultdict(list)
+        for detail, each in zip(details, siblings, strict=True):
+            ties[detail].append(each)
         details = [
-            _joined(detail, tie_breaker(each, siblings)) if counts[detail] > 1 else detail
+            _joined(detail, tie_breaker(each, ties[detail])) if len(ties[detail]) > 1 else detail
             for detail, each in zip(details, siblings, strict=True)
         ]
-    return details
+    return [detail or CHANGED for detail in details]
 
 
-def _settings_detail(condition: StoredCondition, siblings: list[StoredCondition]) -> str:
+def _preset_detail(condition: StoredCondition, siblings: list[StoredCondition]) -> str:
+    """The preset, or else the nearest one that was run and the departures from it."""
     if condition.manifest.presets:
         return preset_name(condition)
     own = condition.manifest.settings
     departures = [
-        [preset_name(each), *_differences(own, [each.manifest.settings])]
+        [preset_name(each), *(_differences(own, [each.manifest.settings]) or [CHANGED])]
         for each in siblings
         if each.manifest.presets
     ]
-    if departures:
-        return _joined(*min(departures, key=len))
-    return _joined(*_differences(own, [each.manifest.settings for each in siblings])) or CHANGED
+    return _joined(*min(departures, key=len, default=[]))
+
+
+def _settings_detail(condition: StoredCondition, siblings: list[StoredCondition]) -> str:
+    others = [each.manifest.settings for each in siblings]
+    return _joined(*_differences(condition.manifest.settings, others))
 
 
 def _revision_detail(condition: StoredCondition, siblings: list[StoredCondition]) -> str:

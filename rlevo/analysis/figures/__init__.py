@@ -1,0 +1,42 @@
+"""The figures of an experiment. They need no display."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from rlevo.analysis.destinations import output_folder
+from rlevo.analysis.figures.canvas import Drawing, paper_style, rendered
+from rlevo.analysis.figures.champion import champions
+from rlevo.analysis.figures.final_scores import final_scores
+from rlevo.analysis.figures.over_time import birth_scores, learning_curves, network_size, solved
+from rlevo.analysis.figures.series import Results, read_results
+from rlevo.store.files import write_atomically
+from rlevo.store.folders import StoredCondition, find_experiments
+
+PRINT_DPI = 200
+FIGURES = (learning_curves, solved, final_scores, birth_scores, network_size, champions)
+
+
+def drawings(results: Results) -> Iterator[Drawing]:
+    """Each figure for which there is data."""
+    for draw in FIGURES:
+        yield from draw(results)
+
+
+def images(
+    conditions: list[StoredCondition], suffix: str, dpi: int
+) -> list[tuple[str, str, bytes]]:
+    """The name, caption and file content of each figure of one experiment."""
+    with paper_style():
+        return [
+            (drawing.name, drawing.caption, rendered(drawing.figure, suffix, dpi))
+            for drawing in drawings(read_results(conditions))
+        ]
+
+
+def write_figures(root: Path, suffix: str) -> Iterator[Path]:
+    """Draw every experiment at or below `root`, giving each path once it is written."""
+    for folder, conditions in find_experiments(root).items():
+        for name, _, content in images(conditions, suffix, PRINT_DPI):
+            path = output_folder(folder) / "figures" / f"{name}.{suffix}"
+            write_atomically(path, content)
+            yield path

@@ -1,0 +1,90 @@
+"""The look that all figures share, and turning one into a file's content."""
+
+import io
+import textwrap
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+
+from rlevo.analysis.text import one_line
+
+INK = "#222222"
+FAINT = "#666666"
+SMALL = 8
+MAX_PIXELS = 16_000
+STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e8e8e8",
+    # A name such as `$x_1$` is not a formula.
+    "text.parse_math": False,
+    # Journals refuse Type 3 fonts.
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "rlevo",
+}
+# Without a date, the same runs give the same bytes.
+UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+@dataclass(frozen=True)
+class Drawing:
+    name: str
+    caption: str
+    figure: Figure
+
+
+def paper_style() -> AbstractContextManager[None]:
+    return matplotlib.style.context(["default", STYLE])
+
+
+def panels(
+    width: float, height: float, rows: int = 1, columns: int = 1
+) -> tuple[Figure, list[Axes]]:
+    """Axes of about this size in inches. Their labels lie outside, and `rendered` makes room."""
+    figure = Figure(figsize=(width * columns, height * rows))
+    edges = {"left": 0, "right": 1, "bottom": 0, "top": 1, "hspace": 0.4 / height, "wspace": 0.12}
+    grid = figure.subplots(rows, columns, squeeze=False, gridspec_kw=edges)
+    return figure, list(grid.flat)
+
+
+def group_thousands(axis: Axis) -> None:
+    axis.set_major_formatter(
+        lambda value, _: f"{round(value, 12):z,.10g}".replace("-", "\N{MINUS SIGN}")
+    )
+
+
+def captioned(name: str, figure: Figure, title: str, caption: str) -> Drawing:
+    """Put the title above the first panel and the caption under the last row."""
+    figure.axes[0].set_title(one_line(title), pad=10)
+    last = figure.axes[-1]
+    below = 0.55 + 0.15 * last.get_xlabel().count("\n") if last.axison else 0.1
+    figure.text(
+        0,
+        -below / figure.get_figheight(),
+        textwrap.fill(one_line(caption), max(60, int(17 * figure.get_figwidth()))),
+        va="top",
+        size=SMALL,
+        color=FAINT,
+    )
+    return Drawing(name, caption, figure)
+
+
+def rendered(figure: Figure, suffix: str, dpi: int) -> bytes:
+    content = io.BytesIO()
+    figure.savefig(
+        content,
+        format=suffix,
+        dpi=min(dpi, MAX_PIXELS / figure.get_figheight()),
+        bbox_inches="tight",
+        metadata=UNDATED.get(suffix),
+    )
+    return content.getvalue()

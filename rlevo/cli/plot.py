@@ -1,0 +1,26 @@
+"""`rlevo plot`."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", default="results", type=click.Path(path_type=Path))
+@click.option(
+    "--format",
+    "suffix",
+    type=click.Choice(["png", "svg", "pdf"], case_sensitive=False),
+    default="png",
+    show_default=True,
+    help="The file type of the figures.",
+)
+def plot(folder: Path, suffix: str) -> None:
+    """Draw the figures of every experiment at or below DIR.
+
+    DIR is `results` unless given. The figures go to figures/ in each experiment's folder.
+    """
+    from rlevo.analysis.figures import write_figures
+
+    for path in write_figures(folder, suffix):
+        click.echo(path)

@@ -1,0 +1,21 @@
+"""`rlevo report`."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", default="results", type=click.Path(path_type=Path))
+def report(folder: Path) -> None:
+    """Compare the methods and judge the claims at or below DIR.
+
+    DIR is `results` unless given. The report is printed, and written to DIR/report.md and, with
+    its figures, to DIR/report.html.
+    """
+    from rlevo.analysis.report import as_text, read_sections, write_report
+
+    sections = read_sections(folder)
+    click.echo(as_text(sections))
+    for path in write_report(folder, sections):
+        click.echo(path)

@@ -10,6 +10,8 @@ from rlevo.errors import RlevoError
 Origin = Literal["published", "second-hand", "unconfirmed", "assumed", "ours"]
 Preset = Literal["quick", "standard", "paper"]
 
+MAX_COUNT = 2**63 - 1
+
 
 def _number(value: Any) -> Any:
     if isinstance(value, bool):
@@ -24,6 +26,8 @@ def _count(value: Any) -> Any:
             return float(value)
         except ValueError:
             return value
+    if isinstance(value, int) and abs(value) > MAX_COUNT:
+        raise ValueError(f"the limit is {MAX_COUNT:,}")
     return _number(value)
 
 
@@ -34,7 +38,9 @@ Real = Annotated[float, BeforeValidator(_number)]
 class Table(BaseModel):
     """Frozen, with no unknown keys and no NaN."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True, defer_build=True
+    )
 
 
 class Section(Table):

@@ -17,6 +17,10 @@ FIRST_COLUMNS = ("episodes", "steps", "score")
 MAX_ROWS = 1000
 
 
+def empty_curve() -> Curve:
+    return {name: np.zeros(0) for name in FIRST_COLUMNS}
+
+
 def window_mean(curve: Curve, column: str, axis: str, start: float, end: float) -> float:
     """The mean of `column` between two points of `axis`; each row counts by its overlap."""
     edges = np.clip(np.concatenate(([0.0], curve[axis])), start, end)

@@ -9,7 +9,7 @@ from filelock import FileLock
 from rlevo.errors import RlevoError
 from rlevo.store.curves import Curve, read_curve, write_curve
 from rlevo.store.files import read_json, write_json
-from rlevo.store.policies import PolicyFile
+from rlevo.store.policies import AnyPolicy, PolicyFile
 from rlevo.store.records import Manifest, RunRecord
 
 MANIFEST = "manifest.json"
@@ -60,7 +60,7 @@ class RunFiles:
         record = self.read_record()
         self.read_curve(record)
         if record.has_policy and self.policy.exists():
-            read_json(self.policy, _AnyPolicy, self.way_on)
+            read_json(self.policy, AnyPolicy, self.way_on)
         return self.policy.exists() or not record.has_policy
 
     def write(self, record: RunRecord, curve: Curve, policy: PolicyFile | None) -> None:
@@ -71,10 +71,6 @@ class RunFiles:
         self.checkpoint.unlink(missing_ok=True)
         for left_by_a_kill in self.folder.glob(f".*-{self.seed}.*.partial"):
             left_by_a_kill.unlink()
-
-
-class _AnyPolicy(PolicyFile, extra="ignore"):
-    pass
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Policy files: plain data from which a policy is rebuilt."""
 
 import graphlib
+import math
 from typing import Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
@@ -18,6 +19,10 @@ class PolicyFile(Stored):
     kind: str
     domain: str | None = None
     domain_settings: dict[str, JsonValue] = Field(default_factory=dict)
+
+
+class AnyPolicy(PolicyFile, extra="ignore"):
+    """A policy file, read only as far as its kind and domain."""
 
 
 class Coding(Table):
@@ -89,3 +94,32 @@ class NetworkFile(PolicyFile):
                 cycle = " -> ".join(map(str, error.args[1]))
                 raise ValueError(f"a feed-forward network has a cycle: {cycle}") from None
         return self
+
+
+class TableFile(PolicyFile):
+    """Values by tile and action. The action is the one whose values add up highest.
+
+    `coding` cuts the observation into a grid of tiles. With several tilings, each is shifted by a
+    fraction of a tile, and has one more tile along each axis.
+    """
+
+    kind: Literal["table"] = "table"
+    coding: Coding
+    tilings: int = Field(ge=1)
+    # A row per tile, tiling by tiling, with the last observed value changing fastest.
+    values: list[list[float]]
+
+    @model_validator(mode="after")
+    def _is_a_table(self) -> Self:
+        if not self.coding.bins:
+            raise ValueError("a table's coding needs 'bins'")
+        tiles = count_tiles(self.coding.bins, self.tilings)
+        if len(self.values) != tiles:
+            raise ValueError(f"'values' must have {tiles} rows")
+        if not self.values[0] or any(len(row) != len(self.values[0]) for row in self.values):
+            raise ValueError("each row of 'values' must have one value per action")
+        return self
+
+
+def count_tiles(bins: list[int], tilings: int) -> int:
+    return tilings * math.prod(count + (tilings > 1) for count in bins)

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rlevo.analysis.destinations import output_folder
-from rlevo.analysis.figures.canvas import Drawing, paper_style, rendered
+from rlevo.analysis.figures.canvas import Drawing, captioned, paper_style, rendered
 from rlevo.analysis.figures.champion import champions
 from rlevo.analysis.figures.final_scores import final_scores
+from rlevo.analysis.figures.network import KEY, draw_network
 from rlevo.analysis.figures.over_time import birth_scores, learning_curves, network_size, solved
 from rlevo.analysis.figures.series import Results, read_results
+from rlevo.discovery import submodules
 from rlevo.store.files import write_atomically
 from rlevo.store.folders import StoredCondition, find_experiments
+from rlevo.store.policies import NetworkFile
 
 PRINT_DPI = 200
 FIGURES = (learning_curves, solved, final_scores, birth_scores, network_size, champions)
@@ -18,7 +21,8 @@ FIGURES = (learning_curves, solved, final_scores, birth_scores, network_size, ch
 
 def drawings(results: Results) -> Iterator[Drawing]:
     """Each figure for which there is data."""
-    for draw in FIGURES:
+    studies = submodules(f"{__name__}.studies")
+    for draw in (*FIGURES, *(each for study in studies for each in study.FIGURES)):
         yield from draw(results)
 
 
@@ -31,6 +35,12 @@ def images(
             (drawing.name, drawing.caption, rendered(drawing.figure, suffix, dpi))
             for drawing in drawings(read_results(conditions))
         ]
+
+
+def network_image(network: NetworkFile, title: str) -> bytes:
+    with paper_style():
+        drawing = captioned(title, draw_network(network), title, KEY[network.recurrent])
+        return rendered(drawing.figure, "png", PRINT_DPI)
 
 
 def write_figures(root: Path, suffix: str) -> Iterator[Path]:

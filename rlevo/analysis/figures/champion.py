@@ -10,13 +10,9 @@ from rlevo.analysis.figures.series import Results
 from rlevo.analysis.text import counted
 from rlevo.store.files import read_json
 from rlevo.store.folders import RunFiles
-from rlevo.store.policies import NetworkFile, PolicyFile
+from rlevo.store.policies import AnyPolicy, NetworkFile
 
 CHAMPION = "champion-"
-
-
-class _Kind(PolicyFile, extra="ignore"):
-    pass
 
 
 def champions(results: Results) -> Iterator[Drawing]:
@@ -42,6 +38,6 @@ def champions(results: Results) -> Iterator[Drawing]:
 
 
 def _read_network(files: RunFiles) -> NetworkFile | None:
-    if read_json(files.policy, _Kind, files.way_on).kind != "network":
+    if read_json(files.policy, AnyPolicy, files.way_on).kind != "network":
         return None
     return read_json(files.policy, NetworkFile, files.way_on)

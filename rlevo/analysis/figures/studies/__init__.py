@@ -1,0 +1,1 @@
+"""Figures of single studies. Each module has FIGURES, which draw nothing without their data."""

@@ -1,0 +1,83 @@
+"""A domain as Python sees it: its settings, its spaces, and how to build its compiled world."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlevo.settings import Section
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# The NamedTuple of a domain's state, for which the functions in `rlevo.interface` have bodies.
+World = Any
+# Plays one frozen policy for a number of episodes of a world, and gives their scores.
+Play = Callable[[World, int], NDArray[np.float64]]
+
+
+@dataclass(frozen=True)
+class Spaces:
+    """What is observed and what can be done."""
+
+    # Per observed value: its range, and the factor that makes it an input to a network.
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+    scale: tuple[float, ...]
+    # Either a number of discrete actions, or the (low, high) of each continuous control.
+    actions: int = 0
+    controls: tuple[tuple[float, float], ...] = ()
+    actors: int = 1
+
+    @classmethod
+    def symmetric(cls, high: tuple[float, ...], **rest: Any) -> "Spaces":
+        return cls(tuple(-each for each in high), high, **rest)
+
+    @classmethod
+    def unbounded(
+        cls, observed: int, actions: int, controls: tuple[tuple[float, float], ...] = ()
+    ) -> "Spaces":
+        return cls((-np.inf,) * observed, (np.inf,) * observed, (1,) * observed, actions, controls)
+
+    @property
+    def outputs(self) -> int:
+        return self.actions or len(self.controls)
+
+
+class Domain(Section):
+    """The `domain.*` settings. Importing a subclass must not import Numba."""
+
+    name: ClassVar[str]
+    # Raised whenever the same settings and seed would give other episodes.
+    revision: ClassVar[int]
+
+    def spaces(self) -> Spaces:
+        raise NotImplementedError
+
+    def world(self) -> World:
+        """A fresh state, for one run."""
+        raise NotImplementedError
+
+    def draw(self, world: World, observation: NDArray[np.float32], axes: "Axes") -> None:
+        """Draw the present state on empty axes. By default, the observed values as bars."""
+        spaces = self.spaces()
+        axes.bar(range(len(observation)), observation)
+        axes.set(xlabel="observed value", ylim=(min(*spaces.low, 0), max(spaces.high)))
+
+    def input_groups(self) -> dict[str, range]:
+        """By metric: the observed values of which it counts those that a network reads."""
+        return {"inputs_used": range(len(self.spaces().scale))}
+
+    def can_be_solved(self) -> bool:
+        """Whether learning stops at a solution. Runs then have the metric `solved`."""
+        return False
+
+    def examines(self) -> bool:
+        """Whether one episode cannot show a solution, so that `measure` gives `solved`."""
+        return False
+
+    def measure(self, play: Play) -> dict[str, float]:
+        """The domain's own metrics of a policy."""
+        return {}

@@ -1,0 +1,68 @@
+"""Barto, Sutton and Anderson (1983), without friction, by Euler's method. Units are SI."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rlevo.domains.cart_pole import MAX_ANGLE, TRACK_END, CartPole
+from rlevo.interface import Port, Step, reset, step
+from rlevo.jit import Record, fields, implements, inline, record
+from rlevo.streams import between
+
+GRAVITY = 9.8
+POLE_MASS = 0.1
+TOTAL_MASS = 1.1
+HALF_LENGTH = 0.5
+FORCE = 10.0
+TIME_STEP = 0.02
+
+_CART = fields(x=float, speed=float, angle=float, spin=float, steps=np.int64)
+
+
+class Track(NamedTuple):
+    cart: Record
+    max_steps: int
+
+
+def new_track(settings: CartPole) -> Track:
+    return Track(record(_CART), settings.max_steps)
+
+
+@inline
+def _show(cart: Record, port: Port) -> None:
+    port.observation[0] = cart.x
+    port.observation[1] = cart.speed
+    port.observation[2] = cart.angle
+    port.observation[3] = cart.spin
+
+
+@implements(reset, Track)
+def _reset(track: Track, port: Port, slot: int) -> int:
+    cart = track.cart
+    cart.x = between(port.events, -0.05, 0.05)
+    cart.speed = between(port.events, -0.05, 0.05)
+    cart.angle = between(port.events, -0.05, 0.05)
+    cart.spin = between(port.events, -0.05, 0.05)
+    cart.steps = 0
+    _show(cart, port)
+    return 0
+
+
+@implements(step, Track)
+def _step(track: Track, port: Port, action: int) -> Step:
+    cart = track.cart
+    sine, cosine = math.sin(cart.angle), math.cos(cart.angle)
+    force = FORCE * (2 * action - 1)
+    push = (force + POLE_MASS * HALF_LENGTH * cart.spin * cart.spin * sine) / TOTAL_MASS
+    inertia = HALF_LENGTH * (4 / 3 - POLE_MASS * cosine * cosine / TOTAL_MASS)
+    spin_rate = (GRAVITY * sine - cosine * push) / inertia
+    acceleration = push - POLE_MASS * HALF_LENGTH / TOTAL_MASS * spin_rate * cosine
+    cart.x += TIME_STEP * cart.speed
+    cart.speed += TIME_STEP * acceleration
+    cart.angle += TIME_STEP * cart.spin
+    cart.spin += TIME_STEP * spin_rate
+    cart.steps += 1
+    _show(cart, port)
+    failed = abs(cart.x) > TRACK_END or abs(cart.angle) > MAX_ANGLE
+    return Step(1.0, 1.0, 0, failed, not failed and cart.steps == track.max_steps)

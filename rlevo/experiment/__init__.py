@@ -1,0 +1,1 @@
+"""From TOML files to checked, frozen conditions. Nothing here imports Numba."""

@@ -1,0 +1,124 @@
+"""Finds an experiment's file, and checks its form."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from rlevo.errors import RlevoError, nearest
+from rlevo.experiment.keys import Layer, all_keys, flatten
+from rlevo.settings import Count, Origin, Preset, Table, checked
+from rlevo.store.published import Claim, Published
+
+MAX_BYTES = 1_000_000
+MAX_RUNS = 100_000
+
+
+class PresetTable(Table, extra="allow"):
+    """Any other key is a setting."""
+
+    runs: Count | None = Field(None, ge=1, le=MAX_RUNS)
+    methods: dict[str, dict[str, Any]] = Field(default_factory=dict)
+
+
+class MethodTable(Table, extra="allow"):
+    """Any other key is a setting."""
+
+    base: str | None = None
+
+
+class ExperimentFile(Table):
+    extends: str | None = None
+    title: str | None = None
+    domain: str | None = None
+    metric: str = "test_score"
+    unit: str = "score"
+    score_unit: str = "score per episode"
+    x_axis: Literal["episodes", "steps"] = "episodes"
+    settings: dict[str, Any] = Field(default_factory=dict)
+    methods: dict[str, MethodTable] = Field(default_factory=dict)
+    presets: dict[Preset, PresetTable] = Field(default_factory=dict)
+    # Where settings come from. A key may end in `*`.
+    origins: dict[Origin, list[str]] = Field(default_factory=dict)
+    claims: list[Claim] = Field(default_factory=list)
+    published: dict[str, Published] = Field(default_factory=dict)
+
+
+def built_in() -> dict[str, Path]:
+    package = Path(__file__).parents[1]
+    # A wheel holds the folder inside the package, and a checkout beside it.
+    folders = (package / "experiments", package.parent / "experiments")
+    folder = next(each for each in folders if each.is_dir())
+    return {path.stem: path for path in sorted(folder.glob("*.toml"), key=lambda path: path.stem)}
+
+
+def locate(name: str, beside: Path = Path()) -> Path:
+    """A built-in name, or the path of a TOML file."""
+    known = built_in()
+    if name.strip().lower() in known:
+        return known[name.strip().lower()]
+    path = beside / Path(name).expanduser()
+    if path.is_file():
+        return path
+    if path.suffix.lower() == ".toml":
+        raise RlevoError(f"there is no file {path}")
+    raise RlevoError(f"there is no experiment {name!r}. {nearest(name, known)}")
+
+
+def with_parents(path: Path) -> dict[Path, ExperimentFile]:
+    """The file, then the one that it extends, and so on."""
+    files = {path: read_file(path)}
+    while parent := files[path].extends:
+        try:
+            path = locate(parent, path.parent).resolve()
+        except RlevoError as error:
+            raise RlevoError(f"{path}: extends: {error}") from None
+        if path in files:
+            raise RlevoError(f"{path} extends itself")
+        files[path] = read_file(path)
+    return files
+
+
+def settings_layer(path: Path, file: ExperimentFile) -> Layer:
+    return Layer(f"{path}, [settings]", flatten(file.settings))
+
+
+def method_layer(path: Path, file: ExperimentFile, name: str) -> Layer:
+    values = file.methods[name].model_extra if name in file.methods else {}
+    return Layer(f"{path}, [methods.{name}]", flatten(values))
+
+
+def preset_layer(path: Path, file: ExperimentFile, preset: Preset, method: str = "") -> Layer:
+    table = file.presets.get(preset)
+    values = (table.methods.get(method) if method else table.model_extra) if table else {}
+    return Layer(f"{path}, [presets.{preset}{method and '.methods.'}{method}]", flatten(values))
+
+
+def read_file(path: Path) -> ExperimentFile:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise RlevoError(f"{path} is over the limit of {MAX_BYTES:,} bytes for an experiment")
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise RlevoError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise RlevoError(f"{path} is not valid TOML: {error}{_hint(error)}") from None
+    _refuse_misplaced_keys(path, values)
+    return checked(ExperimentFile, values, str(path))
+
+
+def _hint(error: Exception) -> str:
+    if "end of a table declaration" in str(error):
+        return '. A name with "+" or a space needs quotes: [methods."neat+q"]'
+    return ". Text needs straight double quotes" if "Invalid value" in str(error) else ""
+
+
+def _refuse_misplaced_keys(path: Path, values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        is_a_section = name == "domain" and isinstance(value, dict)
+        if name not in ExperimentFile.model_fields or is_a_section:
+            key = next(iter(flatten({name: value})), name)
+            valid = [*ExperimentFile.model_fields, "presets.standard.runs"]
+            valid += [f"settings.{each}" for each in all_keys()]
+            raise RlevoError(f"{path}: unknown key {key!r}. {nearest(key, valid)}")

@@ -1,0 +1,170 @@
+"""The one compile policy: how functions are compiled, dispatched and cached."""
+
+import functools
+import hashlib
+import inspect
+import sys
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+import platformdirs
+from filelock import FileLock
+from numba.extending import is_jitted, overload, register_jitable
+
+from rlevo.settings import Section
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# One element of a structured array: named fields that a kernel can assign to.
+Record = Any
+
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+# Without the runtime, arrays held in tuples are not reference-counted at every call.
+_INLINE = {**_OPTIONS, "forceinline": True, "_nrt": False}
+
+_compiled_modules: set[str] = set()
+_implementations: dict[Callable[..., Any], dict[type, Callable[..., Any]]] = {}
+
+
+@dataclass
+class Compiling:
+    """The time that this process has spent compiling, and whom to tell while it does."""
+
+    seconds: float = 0.0
+    announce: Callable[[bool], None] = lambda _: None
+
+
+compiling = Compiling()
+
+
+def record(layout: np.dtype) -> Record:
+    return np.zeros(1, layout)[0]
+
+
+def as_record(settings: Section, **more: float) -> Record:
+    """The numbers and flags among `settings`, and `more`, for a kernel."""
+    values = {key: value for key, value in settings if isinstance(value, int | float)} | more
+    layout = fields(**{key: type(value) for key, value in values.items()})
+    return np.array([tuple(values.values())], layout)[0]
+
+
+# Numba keeps every dtype object that it meets, so equal ones are made once.
+@functools.cache
+def _layout(*types: tuple[str, type]) -> np.dtype:
+    return np.dtype(list(types), align=True)
+
+
+def fields(**types: Any) -> np.dtype:
+    return _layout(*types.items())
+
+
+def inline(function: Function) -> Function:
+    """A part of a hot loop. It cannot allocate, or return an array to a caller that can."""
+    _compiled_modules.add(function.__module__)
+    return register_jitable(**_INLINE)(function)
+
+
+def view(function: Function) -> Function:
+    """Returns slices of its arguments. It is pasted into its caller, which counts references."""
+    _compiled_modules.add(function.__module__)
+    return numba.njit(inline="always")(function)
+
+
+def subroutine(function: Function) -> Function:
+    """A part of a kernel that may allocate."""
+    _compiled_modules.add(function.__module__)
+    return register_jitable(**_OPTIONS)(function)
+
+
+def generic(default: Function) -> Function:
+    """An inlined function whose body is chosen by the NamedTuple class of its first argument.
+
+    Unlike a function passed as an argument, this lets the caller be cached on disk.
+    """
+    bodies = _implementations[default] = {}
+    overload(default, jit_options=_INLINE, strict=False)(
+        lambda owner, *_: bodies.get(owner.instance_class, default)
+    )
+    return default
+
+
+def implements(function: Callable[..., Any], owner: type) -> Callable[[Function], Function]:
+    """Give a generic function its body for the class `owner`, in the module of that class."""
+    # Numba tells NamedTuple classes apart by name alone.
+    owner.__name__ = f"{owner.__module__}.{owner.__qualname__}".replace(".", "_")
+
+    def register(body: Function) -> Function:
+        _compiled_modules.add(body.__module__)
+        _implementations[function][owner] = body
+        return body
+
+    return register
+
+
+def kernel(function: Function) -> Function:
+    """A compiled function that Python calls. It is cached for each set of tuple classes."""
+    dispatchers: dict[tuple[type, ...], Any] = {}
+
+    def call(*arguments: Any) -> Any:
+        owners = tuple([type(each) for each in arguments if isinstance(each, tuple)])
+        if owners not in dispatchers:
+            dispatchers[owners] = _cached(function, owners)
+        return dispatchers[owners](*arguments)
+
+    return call  # type: ignore[return-value]
+
+
+def _cached(function: Callable[..., Any], owners: tuple[type, ...]) -> Any:
+    # Numba's own cache notices an edit to the kernel's file, but not to a callee's.
+    cache = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("rlevo"))
+    folder = cache / f"{function.__name__}-{_digest([function, *owners])}"
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = users_folder
+    compile_or_load = dispatcher.compile
+
+    def compile_once(signature: Any) -> Any:
+        start = time.perf_counter()
+        compiling.announce(not any(folder.rglob("*.nbc")))
+        try:
+            # Other workers wait here, and then load what this one compiled.
+            with FileLock(Path(dispatcher.stats.cache_path) / "lock"):
+                return compile_or_load(signature)
+        finally:
+            compiling.announce(False)
+            compiling.seconds += time.perf_counter() - start
+
+    dispatcher.compile = compile_once
+    return dispatcher
+
+
+def _digest(roots: list[Any]) -> str:
+    """A hash of all that the machine code depends on."""
+    parts = [sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK]
+    parts += [(root.__module__, root.__qualname__) for root in roots]
+    for name, module in sorted(_reachable(root.__module__ for root in roots).items()):
+        constants = {key: value for key, value in vars(module).items() if key.isupper()}
+        parts += [name, inspect.getsource(module), repr(constants)]
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+
+
+def _reachable(names: Iterable[str]) -> dict[str, ModuleType]:
+    """These modules, and those from which they import compiled code, at any remove."""
+    waiting = {__name__, *names} - {"builtins"}
+    found: dict[str, ModuleType] = {}
+    while waiting:
+        name = waiting.pop()
+        found[name] = sys.modules[name]
+        for value in vars(found[name]).values():
+            home = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
+            if home not in found and (home in _compiled_modules or is_jitted(value)):
+                waiting.add(home)
+    return found

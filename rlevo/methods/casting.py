@@ -1,0 +1,77 @@
+"""Fits networks to a domain: makes players of them, and policy files."""
+
+import numpy as np
+
+from rlevo.domain import Spaces
+from rlevo.interface import Port
+from rlevo.methods.arena import Arena
+from rlevo.methods.contract import Outcome, Work
+from rlevo.methods.log import Log
+from rlevo.methods.sections import NetworkSettings
+from rlevo.networks.acting import new_adapter
+from rlevo.networks.bank import Bank, decode, inputs_read
+from rlevo.networks.files import network_file, read_network
+from rlevo.networks.links import Genomes, Links, Shape, joined
+from rlevo.store.policies import Coding, Decoding, NetworkFile
+from rlevo.td.network_player import NetworkPlayer, new_player
+from rlevo.td.settings import FROZEN, TdSettings
+
+
+def coding_for(spaces: Spaces, bins: int) -> Coding:
+    if not bins:
+        return Coding(offset=[0.0] * len(spaces.scale), scale=list(spaces.scale))
+    scale = bins / np.subtract(spaces.high, spaces.low)
+    return Coding(offset=list(spaces.low), scale=scale.tolist(), bins=[bins] * len(scale))
+
+
+def policy_spaces(file: NetworkFile) -> Spaces:
+    controls = tuple(zip(file.decoding.low, file.decoding.high, strict=True))
+    return Spaces.unbounded(len(file.coding.scale), 0 if controls else file.outputs, controls)
+
+
+def frozen_player(file: NetworkFile, port: Port) -> NetworkPlayer:
+    links, shape = read_network(file)
+    adapter = new_adapter(file.coding, file.decoding)
+    return new_player(decode(joined([links]), shape), adapter, port, FROZEN)
+
+
+class Casting:
+    def __init__(self, arena: Arena, network: NetworkSettings, td: TdSettings) -> None:
+        spaces = arena.spaces
+        self.arena = arena
+        self.td = td
+        self._input_groups = arena.domain.input_groups()
+        self.linear = network.output == "linear"
+        self.coding = coding_for(spaces, network.bins)
+        self.decoding = Decoding(action="lowest" if td.scale < 0 else "highest")
+        if spaces.controls:
+            low, high = zip(*spaces.controls, strict=True)
+            self.decoding = Decoding(action="controls", low=low, high=high)
+        self.adapter = new_adapter(self.coding, self.decoding)
+        self.shape = Shape(self.coding.inputs, spaces.outputs, network.slope, network.recurrent)
+
+    def learner(self, genomes: Genomes, saved_episodes: int = 0) -> NetworkPlayer:
+        bank = decode(genomes, self.shape)
+        return new_player(bank, self.adapter, self.arena.port, self.td, self.linear, saved_episodes)
+
+    def frozen(self, genomes: Genomes) -> NetworkPlayer:
+        return new_player(decode(genomes, self.shape), self.adapter, self.arena.port, FROZEN)
+
+    def sizes(self, bank: Bank) -> dict[str, float]:
+        """The mean size of the networks, without the parts that reach no output."""
+        count = len(bank.extents)
+        is_read = inputs_read(bank).reshape(count, len(self.coding.scale), -1).any(axis=2)
+        readers = is_read.sum(axis=0)
+        return {
+            "hidden_nodes": bank.extents["nodes"].sum() / count - self.shape.outputs,
+            "links": bank.extents["links"].sum() / count,
+            **{name: readers[group].sum() / count for name, group in self._input_groups.items()},
+        }
+
+    def outcome(
+        self, links: Links, log: Log, test_episodes: int, /, **metrics: float
+    ) -> Work[Outcome]:
+        """Test the final network."""
+        tested = yield from self.arena.test(self.frozen(joined([links])), test_episodes)
+        policy = network_file(links, self.shape, self.coding, self.decoding)
+        return Outcome({**log.metrics(), **metrics, **tested}, log.curve(), policy)

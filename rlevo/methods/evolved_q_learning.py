@@ -1,0 +1,27 @@
+"""Q-learning that starts from the champion of a NEAT+Q run, with its weights at birth.
+
+The curve and the counts are those of the Q-learning alone.
+"""
+
+from rlevo.domain import Domain
+from rlevo.methods.contract import Outcome, Work
+from rlevo.methods.evolution import Loop
+from rlevo.methods.families.evolution import EvolvedQLearning
+from rlevo.methods.q_learning import learn
+from rlevo.networks.links import LINK
+from rlevo.store.checkpoints import Snapshot
+from rlevo.streams import Purpose
+
+
+def run(
+    domain: Domain, settings: EvolvedQLearning, seed: int, saved: Snapshot | None
+) -> Work[Outcome]:
+    loop = Loop(domain, settings, seed)
+    if saved and "born" in saved:
+        born = saved["born"].astype(LINK)
+    else:
+        champion = yield from loop.evolve(saved)
+        if champion is None:
+            return loop.log.diverged()
+        born, saved = champion.born, None
+    return (yield from learn(loop.casting, born, settings, Purpose.FURTHER_TRAINING, saved))

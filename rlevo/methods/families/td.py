@@ -1,0 +1,64 @@
+"""Single TD learners."""
+
+from rlevo.domain import Domain
+from rlevo.methods.contract import Family, Method
+from rlevo.methods.sections import (
+    CHOOSING,
+    NEEDS_DISCRETE,
+    BudgetSettings,
+    NetworkSettings,
+    TableSettings,
+    TestSettings,
+)
+from rlevo.store.policies import TableFile, count_tiles
+from rlevo.td.settings import TdSettings
+
+MAX_TABLE = 100_000_000
+
+
+class _TdLearning(Family):
+    td: TdSettings
+    budget: BudgetSettings
+    test: TestSettings
+
+    def misfit(self, domain: Domain) -> str | None:
+        return NEEDS_DISCRETE if domain.spaces().controls else None
+
+    def episodes(self) -> int:
+        return self.budget.episodes
+
+
+class QLearning(_TdLearning):
+    module = "rlevo.methods.q_learning"
+    revision = 1
+
+    network: NetworkSettings
+
+    def unread(self) -> set[str]:
+        return {*CHOOSING, "network.recurrent"}
+
+
+class TableLearning(_TdLearning):
+    module = "rlevo.methods.tables"
+    revision = 1
+
+    table: TableSettings
+
+    def unread(self) -> set[str]:
+        return {*CHOOSING, "td.scale"}
+
+    def misfit(self, domain: Domain) -> str | None:
+        spaces = domain.spaces()
+        if spaces.actors > 1:
+            return "a table serves one actor"
+        tiles = count_tiles([self.table.bins] * len(spaces.scale), self.table.tilings)
+        if tiles * spaces.outputs > MAX_TABLE:
+            return f"its table would pass the limit of {MAX_TABLE:,} values; lower table.bins"
+        return super().misfit(domain)
+
+
+METHODS = {
+    "q-learning": Method("Q-learning on a hand-designed network", QLearning),
+    "sarsa-cmac": Method("Sarsa on overlapping grids of tiles", TableLearning),
+}
+POLICY_KINDS = {"table": (TableFile, "rlevo.methods.tables")}

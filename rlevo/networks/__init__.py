@@ -1,0 +1,1 @@
+"""One network type for evolved and hand-designed topologies."""

@@ -1,0 +1,1 @@
+"""Saved policies at work: called, scored and animated."""

@@ -1,0 +1,90 @@
+"""A saved policy as a function from an observation to an action."""
+
+import importlib
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rlevo import stepping
+from rlevo.domain import Domain
+from rlevo.domains import DOMAINS
+from rlevo.errors import RlevoError, nearest
+from rlevo.interface import Player, Port, new_port
+from rlevo.methods.catalog import POLICY_KINDS
+from rlevo.settings import checked
+from rlevo.store.files import read_json, write_json
+from rlevo.store.policies import AnyPolicy, PolicyFile
+
+_WAY_ON = "A policy is a run's seed-N.json, or a file written by `save`."
+
+
+def load(path: str | os.PathLike[str]) -> "Policy":
+    """Load a run's seed-N.json, or a saved network."""
+    kind = read_json(Path(path), AnyPolicy, _WAY_ON).kind
+    if kind not in POLICY_KINDS:
+        raise RlevoError(f"{path}: unknown kind {kind!r}. {nearest(kind, POLICY_KINDS)}")
+    return Policy(read_json(Path(path), POLICY_KINDS[kind][0], _WAY_ON))
+
+
+class Policy:
+    """`policy(observation)` gives an action: an index, or an array of continuous controls."""
+
+    def __init__(self, file: PolicyFile) -> None:
+        self.file = file
+        self._kind = importlib.import_module(POLICY_KINDS[file.kind][1])
+        self._spaces = self._kind.policy_spaces(file)
+        self._port = new_port(self._spaces)
+        self._player = self.player(self._port)
+        self.reset()
+
+    def __call__(self, observation: ArrayLike, mask: ArrayLike | None = None) -> Any:
+        """`mask` is true for the actions that are allowed."""
+        spaces, port = self._spaces, self._port
+        port.observation[: len(spaces.scale)] = _flat(observation, len(spaces.scale), "observation")
+        if mask is None:
+            port.mask[: spaces.actions] = 1
+        else:
+            port.mask[: spaces.actions] = _flat(mask, spaces.actions, "mask")
+            if not (port.mask > 0).any():
+                raise RlevoError("the mask allows no action")
+        action = stepping.act(self._player, port, 0)
+        return port.controls.copy() if spaces.controls else action
+
+    def reset(self) -> None:
+        """Clear the memory, and restart the random stream."""
+        self._port.exploration["state"] = 0
+        stepping.prepare(self._player, self._port)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_json(Path(path), self.file)
+
+    def player(self, port: Port) -> Player:
+        return self._kind.frozen_player(self.file, port)
+
+    def domain(self) -> Domain:
+        """The domain that the policy was trained on."""
+        name = self.file.domain
+        if name not in DOMAINS:
+            raise RlevoError(
+                f"the policy's domain {name!r} is unknown" if name else "the policy has no domain"
+            )
+        domain = checked(DOMAINS[name], self.file.domain_settings, "the policy's domain_settings")
+        own, needed = (
+            (len(each.scale), each.actions, each.outputs)
+            for each in (self._spaces, domain.spaces())
+        )
+        if own != needed:
+            raise RlevoError(f"the policy's observations or actions are not those of {name}")
+        return domain
+
+
+def _flat(values: ArrayLike, size: int, name: str) -> Any:
+    array = np.asarray(values, np.float32).ravel()
+    if len(array) != size:
+        raise RlevoError(f"the {name} must have {size} values, not {len(array)}")
+    if not np.isfinite(array).all():
+        raise RlevoError(f"the {name} holds NaN or infinity")
+    return array

@@ -1,0 +1,1 @@
+"""From conditions to runs, from runs to workers, and from workers to files."""

@@ -1,0 +1,109 @@
+"""The runs that a command asks for, checked before any of them starts."""
+
+import platform
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from rlevo.errors import RlevoError
+from rlevo.experiment.condition import Condition
+from rlevo.experiment.experiment import Experiment
+from rlevo.experiment.file import MAX_RUNS
+from rlevo.settings import Count, Preset, Table, checked
+from rlevo.store.files import safe_name, write_json
+from rlevo.store.folders import MANIFEST, RunFiles, StoredCondition, read_condition
+from rlevo.store.records import Manifest
+
+
+class Options(Table):
+    preset: Preset = "standard"
+    runs: Count | None = Field(None, ge=1, le=MAX_RUNS)
+    seed: Count = Field(0, ge=0, le=10**15)
+    jobs: Count | None = Field(None, ge=1, le=1024)
+    out: Path = Path("results")
+
+
+@dataclass(frozen=True)
+class Run:
+    condition: Condition
+    preset: Preset
+    files: RunFiles
+
+
+@cache
+def versions() -> dict[str, str]:
+    libraries = {name: version(name) for name in ("rlevo", "numba", "numpy", "scipy")}
+    return {"python": platform.python_version(), **libraries}
+
+
+class Plan:
+    def __init__(
+        self, experiment: str, methods: Iterable[str], settings: Mapping[str, Any], **options: Any
+    ) -> None:
+        self.options = checked(Options, options, "options")
+        self.experiment = Experiment(experiment)
+        self.conditions = self.experiment.conditions(methods, self.options.preset, settings)
+        runs = self.options.runs or self.experiment.runs(self.options.preset)
+        if (total := runs * len(self.conditions)) > MAX_RUNS:
+            raise RlevoError(f"that is {total:,} runs. The limit of one command is {MAX_RUNS:,}.")
+        self.seeds = range(self.options.seed, self.options.seed + runs)
+        self.folder = self.options.out.expanduser() / safe_name(self.experiment.name)
+
+    def unfinished(self) -> list[Run]:
+        """Seed by seed, so that a command that is stopped early has compared its methods."""
+        folders = [self.folder / condition.folder for condition in self.conditions]
+        runs = (
+            Run(condition, self.options.preset, RunFiles(folder.absolute(), seed))
+            for seed in self.seeds
+            for condition, folder in zip(self.conditions, folders, strict=True)
+        )
+        return [run for run in runs if not run.files.is_finished()]
+
+    def write_manifests(self) -> None:
+        for condition in self.conditions:
+            manifest = Manifest(
+                experiment=self.experiment.about(),
+                method=condition.method,
+                base=condition.base,
+                domain=condition.domain.name,
+                learns=condition.family.learns,
+                presets=self.experiment.presets_of(condition),
+                settings=condition.settings,
+                revisions=condition.revisions,
+                versions=versions(),
+                written=datetime.now(UTC),
+            )
+            write_json(self.folder / condition.folder / MANIFEST, manifest)
+
+    def results(self) -> list[StoredCondition]:
+        """The finished runs that were asked for, and no others."""
+        stored = [read_condition(self.folder / condition.folder) for condition in self.conditions]
+        return [
+            StoredCondition(
+                each.folder,
+                each.manifest,
+                {seed: record for seed, record in each.records.items() if seed in self.seeds},
+            )
+            for each in stored
+        ]
+
+    def describe(self) -> str:
+        unfinished = self.unfinished()
+        width = max(len(condition.method) for condition in self.conditions)
+        lines = [
+            f"{self.experiment.name}, {self.options.preset}, seeds {self.seeds[0]}-{self.seeds[-1]}"
+        ]
+        for condition in self.conditions:
+            to_run = sum(run.condition is condition for run in unfinished)
+            lines.append(
+                f"  {condition.method:{width}}  {to_run} of {len(self.seeds)} runs to do, "
+                f"each of up to {condition.family.episodes():,} episodes, "
+                f"in {self.folder / condition.folder}"
+            )
+        return "\n".join(lines)

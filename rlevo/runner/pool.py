@@ -1,0 +1,68 @@
+"""Carries out a plan on worker processes."""
+
+import os
+import signal
+import threading
+import time
+from concurrent.futures.process import BrokenProcessPool
+
+import joblib
+
+from rlevo.errors import RlevoError
+from rlevo.runner.board import Slot, progress_board
+from rlevo.runner.plan import Plan, Run
+from rlevo.store.index import rebuild_index
+
+INDEX_SECONDS = 10
+
+
+def execute(plan: Plan, show_progress: bool) -> None:
+    runs = plan.unfinished()
+    plan.write_manifests()
+    try:
+        if runs:
+            with progress_board(runs, plan.experiment.name, show_progress) as slots:
+                _compute_all(plan, runs, slots)
+    except BrokenProcessPool:
+        raise RlevoError(
+            "a worker was killed, perhaps for want of memory. Finished runs and checkpoints are "
+            "kept: repeat the command, with fewer --jobs if need be."
+        ) from None
+    finally:
+        rebuild_index(plan.folder)
+
+
+def _compute_all(plan: Plan, runs: list[Run], slots: list[Slot]) -> None:
+    parallel = joblib.Parallel(
+        n_jobs=min(plan.options.jobs or joblib.cpu_count(), len(runs)),
+        return_as="generator_unordered",
+        batch_size=1,
+        max_nbytes=None,
+        initializer=_serve,
+        initargs=(os.getpid(),),
+    )
+    next_index = time.monotonic() + INDEX_SECONDS
+    for _ in parallel(map(joblib.delayed(_compute), runs, slots)):
+        if time.monotonic() > next_index:
+            rebuild_index(plan.folder)
+            next_index = time.monotonic() + INDEX_SECONDS
+
+
+def _compute(run: Run, slot: Slot) -> None:
+    # Imported here, so that a command that only hands out runs never loads Numba.
+    from rlevo.runner.worker import compute
+
+    compute(run, slot)
+    slot.show(1)
+
+
+def _serve(parent: int) -> None:
+    """A worker leaves Ctrl-C to the command, and ends when the command is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

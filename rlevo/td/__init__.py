@@ -1,0 +1,1 @@
+"""Temporal-difference learning, for networks and for tables. It knows no domain."""

@@ -1,0 +1,43 @@
+"""The TD(lambda) update for networks."""
+
+import numpy as np
+
+from rlevo.jit import Record, inline
+from rlevo.lanes import LANES, Floats, load, multiply_add, splat, store
+from rlevo.networks.bank import Network
+from rlevo.networks.passes import add_gradient, derivative
+
+
+@inline
+def output(rule: Record, network: Network, frame: Floats, action: int) -> float:
+    start = network.layout.sums_at if rule.linear else network.layout.values_at
+    return frame[np.uint64(start + action)]
+
+
+@inline
+def update(
+    rule: Record,
+    network: Network,
+    frame: Floats,
+    action: int,
+    target: float,
+    alpha: float,
+    discount: float,
+    traces: Floats,
+    blame: Floats,
+) -> None:
+    """Move the output of `action` toward `target`. `frame` is the pass that chose the action."""
+    value = output(rule, network, frame, action)
+    step = alpha * (target - value)
+    slope = 1.0 if rule.linear else derivative(network, value)
+    if rule.trace_decay == 0:
+        add_gradient(network, frame, action, step * slope, blame, network.weights)
+        return
+    add_gradient(network, frame, action, slope, blame, traces)
+    decay = rule.gamma * discount * rule.trace_decay
+    for start in range(0, len(network.weights), LANES):
+        trace = load(traces, start)
+        store(
+            network.weights, start, multiply_add(trace, splat(step), load(network.weights, start))
+        )
+        store(traces, start, trace * splat(decay))

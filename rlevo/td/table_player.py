@@ -1,0 +1,140 @@
+"""TD(lambda) on tables: one tiling is a plain table, and several make a CMAC."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlevo.interface import Port, Step, begin, decide, random_action, seat_of
+from rlevo.jit import Record, as_record, fields, implements, inline, record
+from rlevo.lanes import Floats
+from rlevo.store.policies import Coding
+from rlevo.streams import chance
+from rlevo.td.rules import learning_rate, td_target
+from rlevo.td.settings import TdSettings
+
+# A trace is dropped once it has decayed below this, or is this many steps old.
+SMALLEST_TRACE = 0.01
+LONGEST_TRACE = 1000
+
+Values = NDArray[np.float64]
+
+
+class Tiling(NamedTuple):
+    """Per observed value: how it becomes a position in tiles, and the tiles along that axis."""
+
+    offset: Values
+    scale: Values
+    bins: NDArray[np.int64]
+    tilings: int
+
+
+class TablePlayer(NamedTuple):
+    """It has one member, and serves one actor."""
+
+    tiling: Tiling
+    # By tile and action. A Q-value is the sum over the tilings.
+    values: Values
+    # The `td.*` settings, and `on_policy`: Sarsa rather than Q-learning.
+    rule: Record
+    # The episodes that it has played, and the decisions in this one.
+    ages: NDArray[np.int64]
+    count: Record
+    # A ring of the latest decisions: their tiles, and their actions.
+    tiles: NDArray[np.int64]
+    actions: NDArray[np.int64]
+
+
+def new_player(
+    coding: Coding, tilings: int, values: Values, td: TdSettings, on_policy: bool = False
+) -> TablePlayer:
+    decay = td.gamma * td.trace_decay
+    steps = math.log(SMALLEST_TRACE, decay) if 0 < decay < 1 else decay * LONGEST_TRACE
+    ring = min(int(steps), LONGEST_TRACE) + 2
+    return TablePlayer(
+        Tiling(np.array(coding.offset), np.array(coding.scale), np.array(coding.bins), tilings),
+        values,
+        as_record(td, on_policy=on_policy),
+        np.zeros(1, np.int64),
+        record(fields(decisions=np.int64)),
+        np.zeros((ring, tilings), np.int64),
+        np.zeros(ring, np.int64),
+    )
+
+
+@inline
+def find_tiles(tiling: Tiling, observation: Floats, tiles: NDArray[np.int64]) -> None:
+    for layer in range(tiling.tilings):
+        tile = layer
+        for axis in range(len(tiling.bins)):
+            count = tiling.bins[axis] + (tiling.tilings > 1)
+            # Odd multiples keep the tilings off the diagonal (Miller and Glanz 1996).
+            shift = layer * (2 * axis + 1) / tiling.tilings
+            position = (observation[axis] - tiling.offset[axis]) * tiling.scale[axis]
+            position += shift - int(shift)
+            tile = tile * count + (int(min(position, count - 1)) if position > 0 else 0)
+        tiles[layer] = tile
+
+
+@inline
+def value(values: Values, tiles: NDArray[np.int64], action: int) -> float:
+    total = 0.0
+    for tile in tiles:
+        total += values[tile, action]
+    return total
+
+
+@inline
+def best_action(values: Values, tiles: NDArray[np.int64], mask: Floats) -> int:
+    best = -1
+    best_value = 0.0
+    for action in range(values.shape[1]):
+        if mask[action] > 0:
+            action_value = value(values, tiles, action)
+            if best < 0 or action_value > best_value:
+                best = action
+                best_value = action_value
+    return max(best, 0)
+
+
+@inline
+def _update(player: TablePlayer, target: float, alpha: float) -> None:
+    """Move the last decision's value toward `target`, and earlier ones by their traces."""
+    ring = len(player.actions)
+    latest = (player.count.decisions - 1) % ring
+    error = target - value(player.values, player.tiles[latest], player.actions[latest])
+    step = alpha * error / player.tiling.tilings
+    for age in range(min(player.count.decisions, ring - 1)):
+        # A negative index wraps round the ring.
+        for tile in player.tiles[latest - age]:
+            player.values[tile, player.actions[latest - age]] += step
+        step *= player.rule.gamma * player.rule.trace_decay
+
+
+@implements(begin, TablePlayer)
+def _begin(player: TablePlayer, port: Port, member: int) -> None:
+    player.count.decisions = 0
+    player.ages[member] += 1
+
+
+@implements(seat_of, TablePlayer)
+def _alpha(player: TablePlayer, member: int) -> float:
+    return learning_rate(player.rule, player.ages[member] - 1)
+
+
+@implements(decide, TablePlayer)
+def _decide(player: TablePlayer, alpha: float, port: Port, last: Step) -> int:
+    now = player.count.decisions % len(player.actions)
+    tiles = player.tiles[now]
+    find_tiles(player.tiling, port.observation, tiles)
+    action = greedy = best_action(player.values, tiles, port.mask)
+    if chance(port.exploration, player.rule.epsilon):
+        action = random_action(port)
+    if alpha > 0 and player.count.decisions > 0:
+        followed = action if player.rule.on_policy else greedy
+        next_value = 0.0 if last.terminated else value(player.values, tiles, followed)
+        _update(player, td_target(player.rule, last.reward, last.discount, next_value), alpha)
+    player.actions[now] = action
+    player.count.decisions += 1
+    return action

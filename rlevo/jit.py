@@ -65,7 +65,10 @@ def fields(**types: Any) -> np.dtype:
 
 
 def inline(function: Function) -> Function:
-    """A part of a hot loop. It cannot allocate, or return an array to a caller that can."""
+    """A part of a hot loop. It cannot allocate.
+
+    It must not return an array, even in a tuple, to a caller that can: that caller would free it.
+    """
     _compiled_modules.add(function.__module__)
     return register_jitable(**_INLINE)(function)
 
@@ -77,7 +80,7 @@ def view(function: Function) -> Function:
 
 
 def subroutine(function: Function) -> Function:
-    """A part of a kernel that may allocate."""
+    """A part of an allocating kernel."""
     _compiled_modules.add(function.__module__)
     return register_jitable(**_OPTIONS)(function)
 
@@ -108,25 +111,34 @@ def implements(function: Callable[..., Any], owner: type) -> Callable[[Function]
 
 
 def kernel(function: Function) -> Function:
-    """A compiled function that Python calls. It is cached for each set of tuple classes."""
+    """A compiled function that Python calls. It cannot allocate."""
+    return _entry(function, allocates=False)
+
+
+def allocating_kernel(function: Function) -> Function:
+    return _entry(function, allocates=True)
+
+
+def _entry(function: Function, allocates: bool) -> Function:
+    """Compiles `function` when it is first called, once for each set of tuple classes."""
     dispatchers: dict[tuple[type, ...], Any] = {}
 
     def call(*arguments: Any) -> Any:
         owners = tuple([type(each) for each in arguments if isinstance(each, tuple)])
         if owners not in dispatchers:
-            dispatchers[owners] = _cached(function, owners)
+            dispatchers[owners] = _cached(function, owners, allocates)
         return dispatchers[owners](*arguments)
 
     return call  # type: ignore[return-value]
 
 
-def _cached(function: Callable[..., Any], owners: tuple[type, ...]) -> Any:
+def _cached(function: Callable[..., Any], owners: tuple[type, ...], allocates: bool) -> Any:
     # Numba's own cache notices an edit to the kernel's file, but not to a callee's.
     cache = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("rlevo"))
     folder = cache / f"{function.__name__}-{_digest([function, *owners])}"
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        dispatcher = numba.njit(cache=True, nogil=True, _nrt=allocates, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = users_folder
     compile_or_load = dispatcher.compile

@@ -2,7 +2,7 @@
 
 from rlevo.domain import World
 from rlevo.interface import Player, Port, Step, begin, decide, seat_of, start_episode, step
-from rlevo.jit import inline, kernel
+from rlevo.jit import kernel
 
 
 @kernel
@@ -23,9 +23,4 @@ def prepare(player: Player, port: Port) -> None:
 
 @kernel
 def act(player: Player, port: Port, actor: int) -> int:
-    return _act(player, port, actor)
-
-
-@inline
-def _act(player: Player, port: Port, actor: int) -> int:
     return decide(player, seat_of(player, 0), port, Step(0.0, 1.0, actor, False, False))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rlevo.jit import Record, fields, inline, kernel
+from rlevo.jit import Record, allocating_kernel, fields, inline
 from rlevo.networks.links import Genomes, Ints, Links, genome
 
 # The best fitness so far, and the generations since it rose.
@@ -58,7 +58,7 @@ def distance(rules: Record, first: Links, second: Links) -> float:
     return structure + rules.weight_distance * difference / max(matching, 1)
 
 
-@kernel
+@allocating_kernel
 def speciate(
     rules: Record, threshold: float, parents: Genomes, representatives: Ints, children: Genomes
 ) -> Ints:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rlevo.jit import fields, kernel, subroutine, view
+from rlevo.jit import allocating_kernel, fields, kernel, subroutine, view
 from rlevo.lanes import LANES, Floats, aligned_zeros, padded
 from rlevo.networks.links import Genomes, Ints, Links, Shape, first_hidden, genome, number_nodes
 
@@ -125,7 +125,7 @@ def new_frames(bank: Bank, count: int) -> Floats:
     return frames
 
 
-@kernel
+@allocating_kernel
 def _place_links(
     genomes: Genomes, shape: Shape, values_at: int, extents: Any, places: Any, ranks: Ints
 ) -> int:

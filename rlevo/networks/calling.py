@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rlevo.errors import RlevoError
-from rlevo.jit import inline, kernel
+from rlevo.jit import kernel
 from rlevo.lanes import Floats
 from rlevo.networks.bank import INPUTS_AT, Bank, decode, network_of, new_frames
 from rlevo.networks.files import network_file
@@ -62,11 +62,7 @@ def networks(genomes: Genomes, shape: Shape) -> list[Network]:
 
 @kernel
 def _activate(bank: Bank, member: int, frames: Floats, rows: Floats, outputs: Any) -> None:
-    _activate_rows(bank, member, frames[member], rows, outputs)
-
-
-@inline
-def _activate_rows(bank: Bank, member: int, frame: Floats, rows: Floats, outputs: Any) -> None:
+    frame = frames[member]
     network = network_of(bank, member)
     shape = bank.shape
     for row in range(len(rows) // shape.inputs):

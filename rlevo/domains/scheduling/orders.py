@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rlevo.domains.scheduling import JOBS, PRELOADED, TYPES
 from rlevo.domains.scheduling.world import UTILITY, age_of
-from rlevo.jit import inline, kernel
+from rlevo.jit import allocating_kernel, inline
 
 Ints = NDArray[np.int64]
 
@@ -41,7 +41,7 @@ def fifo(types: Ints) -> Ints:
     return np.arange(JOBS)
 
 
-@kernel
+@allocating_kernel
 def c_mu(types: Ints) -> Ints:
     """Of each type's oldest job, the one whose utility falls fastest; of equals, the oldest."""
     order = np.arange(JOBS)
@@ -58,7 +58,7 @@ def c_mu(types: Ints) -> Ints:
     return order
 
 
-@kernel
+@allocating_kernel
 def insertion(types: Ints) -> Ints:
     """Each job, at its birth, goes where the queue's summed utility is highest; of equals, last."""
     order = np.arange(JOBS)

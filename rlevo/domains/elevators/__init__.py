@@ -19,8 +19,6 @@ CONTINUE, STOP = 0, 1
 # The mean number who arrive at each upper floor in each five minutes.
 DOWN_PEAK = (1, 2, 4, 4, 18, 12, 8, 7, 18, 5, 3, 2)
 LONG_WAIT = 60.0
-# The wait that makes a network's input 1.
-WAIT_UNIT = 30.0
 # In the view "state": the age of a button that is not lit, and the values that describe a car.
 UNLIT = -1.0
 CAR_VALUES = 4
@@ -49,16 +47,17 @@ class Elevators(Domain):
     view: Literal["features", "state"] = setting(
         "features", "a car observes Crites and Barto's inputs, or every button and car as it is"
     )
+    wait_unit: Real = setting(30.0, "seconds of wait that make a network's input 1", ge=0.1, le=1e6)
     measured_hours: Count = setting(30, "test hours for `mean_wait` and the like", ge=1, le=10_000)
 
     def spaces(self) -> Spaces:
         if self.view == "state":
             ranges = [(0.0, self.cars, 1 / self.cars)]
-            ranges += [(UNLIT, HOUR, 1 / WAIT_UNIT)] * self.floors
+            ranges += [(UNLIT, HOUR, 1 / self.wait_unit)] * self.floors
             floor, riders = (0, self.floors, 1 / self.floors), (0, self.capacity, 1 / self.capacity)
             ranges += [floor, (DOWN, UP, 1), riders, (0, 1, 1)] * self.cars
         else:
-            ranges = [(0, HOUR, 1 / WAIT_UNIT), (0, 1, 1)] * (self.floors - 1)
+            ranges = [(0, HOUR, 1 / self.wait_unit), (0, 1, 1)] * (self.floors - 1)
             ranges += [(0, 1, 1)] * 2 * (self.floors - 2)
             ranges += [(0, self.cars, 1)] * self.floors + [(0, 1, 1)] * 2
         low, high, scale = zip(*ranges, strict=True)

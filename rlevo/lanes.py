@@ -185,28 +185,48 @@ def find(builder: Any, lanes: Any, value: Any) -> Any:
     return builder.cttz(bits, cgutils.false_bit)
 
 
+@_primitive(int64(int64, int64))
+def expecting(builder: Any, value: Any, guess: Any) -> Any:
+    """`value`, through a branch on whether it equals `guess`.
+
+    The processor predicts the branch, and so goes on with the guess before the value is known.
+    """
+
+    def hidden(number: Any) -> Any:
+        # Empty assembly keeps the optimiser from seeing that both sides give the same.
+        return builder.asm(ir.FunctionType(number.type, [number.type]), "", "=r,0", [number], True)
+
+    result = cgutils.alloca_once_value(builder, value)
+    with builder.if_then(builder.icmp_signed("==", value, hidden(guess))):
+        builder.store(hidden(guess), result)
+    return builder.load(result)
+
+
+@_primitive(_lanes(_lanes))
+def _rounded(builder: Any, lanes: Any) -> Any:
+    return _call(builder, "llvm.roundeven.v16f32", _floats, lanes)
+
+
 @_primitive(_lanes(_lanes))
 def _low_bits_as_exponent(builder: Any, lanes: Any) -> Any:
     return builder.bitcast(builder.shl(builder.bitcast(lanes, _ints), _ints(23)), _floats)
 
 
 # Adding this rounds to a whole number, and leaves it in the low bits as a float32 exponent.
-_ROUNDER = 1.5 * 2**23 + 127
-# 2^x on [-0.5, 0.5], with a relative error under 2e-7.
-_POWER_OF_TWO = (1.0, 0.69314697, 0.24022243, 0.055507343, 0.0096715157, 0.0013264723)
+_TO_LOW_BITS = 1.5 * 2**23 + 127
+# On [-0.5, 0.5], 2^x is (1 + a x + b x^2) / (1 - a x + b x^2), with a relative error under 5e-7.
+_A, _B = 0.346571423, 0.039937527
 
 
 @inline
 def sigmoid(sums: Lanes, slope: float) -> Lanes:
-    """1 / (1 + exp(-slope * sums))."""
+    """1 / (1 + exp(-slope * sums)), in few dependent steps: deep networks wait on each."""
     power = sums * splat(-slope / math.log(2))
+    whole = _rounded(power)
+    rest = power - whole
     # The bound keeps products of the result clear of denormal numbers, which are slow.
-    power = at_most(at_least(power, splat(-40)), splat(40))
-    rounded = power + splat(_ROUNDER)
-    rest = power - (rounded - splat(_ROUNDER))
-    square = rest * rest
-    low = multiply_add(splat(_POWER_OF_TWO[1]), rest, splat(_POWER_OF_TWO[0]))
-    middle = multiply_add(splat(_POWER_OF_TWO[3]), rest, splat(_POWER_OF_TWO[2]))
-    high = multiply_add(splat(_POWER_OF_TWO[5]), rest, splat(_POWER_OF_TWO[4]))
-    fraction = multiply_add(multiply_add(high, square, middle), square, low)
-    return splat(1) / multiply_add(fraction, _low_bits_as_exponent(rounded), splat(1))
+    bounded = at_most(at_least(power, splat(-40)), splat(40))
+    scale = _low_bits_as_exponent(bounded + splat(_TO_LOW_BITS))
+    upper = multiply_add(multiply_add(splat(_B), rest, splat(_A)), rest, splat(1))
+    lower = multiply_add(multiply_add(splat(_B), rest, splat(-_A)), rest, splat(1))
+    return lower / multiply_add(upper, scale, lower)

@@ -9,7 +9,8 @@ from rlevo.methods.contract import Outcome, Work
 from rlevo.methods.log import Log
 from rlevo.methods.sections import NetworkSettings
 from rlevo.networks.acting import new_adapter
-from rlevo.networks.bank import Bank, decode, inputs_read
+from rlevo.networks.bank import Bank, inputs_read
+from rlevo.networks.decoding import decode
 from rlevo.networks.files import network_file, read_network
 from rlevo.networks.links import Genomes, Links, Shape, joined
 from rlevo.store.policies import Coding, Decoding, NetworkFile

@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 from rlevo.errors import RlevoError
 from rlevo.jit import kernel
 from rlevo.lanes import Floats
-from rlevo.networks.bank import INPUTS_AT, Bank, decode, network_of, new_frames
+from rlevo.networks.bank import INPUTS_AT, Bank, network_of, new_frames
+from rlevo.networks.decoding import decode
 from rlevo.networks.files import network_file
 from rlevo.networks.links import Genomes, Shape
 from rlevo.networks.passes import forward

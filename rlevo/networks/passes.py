@@ -51,7 +51,8 @@ def forward(network: Network, frame: Floats) -> None:
             even = _add_row(network, frame, row, even)
         sums = even + odd
         store(frame, layout.sums_at + bundle.block, sums)
-        store(frame, layout.values_at + bundle.block, sigmoid(sums, network.shape.slope))
+        if bundle.activates:
+            store(frame, layout.values_at + bundle.block, sigmoid(sums, network.shape.slope))
 
 
 @inline
@@ -67,26 +68,36 @@ def derivative(network: Network, value: float) -> Any:
 
 
 @inline
-def add_gradient(
-    network: Network, frame: Floats, output: int, factor: float, blame: Floats, into: Floats
-) -> None:
-    """Add `factor` times the gradient of an output's sum to `into`, which may be the weights.
+def backward(network: Network, frame: Floats, output: int, blame: Floats) -> None:
+    """Fill `blame` with the derivative of an output's sum with respect to each node's sum.
 
-    `frame` holds a forward pass of a feed-forward network. `blame` is scratch, a value per node.
+    `frame` holds a forward pass of a feed-forward network.
     """
     for block in range(0, network.nodes, LANES):
-        store(blame, block, one_hot(output - block, factor))
-    for index in range(len(network.bundles) - 1, -1, -1):
+        store(blame, block, one_hot(output - block, 1))
+    for index in range(np.int64(network.reach[np.uint64(output)]) - 1, -1, -1):
         bundle = network.bundles[np.uint64(index)]
+        if not bundle.from_nodes:
+            break
         targets = load(blame, bundle.block)
         for row in range(np.uint64(bundle.first_row), np.uint64(bundle.end_row)):
             source = network.sources[row]
+            share = total(load(network.weights, row * LANES) * targets)
+            share *= derivative(network, frame[source])
+            node = source - network.layout.values_at
+            block = node & -LANES
+            store(blame, block, load(blame, block) + one_hot(node - block, share))
+
+
+@inline
+def add_gradient(
+    network: Network, frame: Floats, output: int, blame: Floats, factor: float, into: Floats
+) -> None:
+    """After `backward`: add `factor` times the gradient of the output's sum to `into`."""
+    for index in range(network.reach[np.uint64(output)]):
+        bundle = network.bundles[index]
+        targets = load(blame, bundle.block) * splat(factor)
+        for row in range(np.uint64(bundle.first_row), np.uint64(bundle.end_row)):
             start = row * LANES
-            if bundle.from_nodes:
-                share = total(load(network.weights, start) * targets)
-                share *= derivative(network, frame[source])
-                node = source - network.layout.values_at
-                block = node & -LANES
-                store(blame, block, load(blame, block) + one_hot(node - block, share))
-            change = targets * load(network.linked, start)
-            store(into, start, multiply_add(load_one(frame, source), change, load(into, start)))
+            gradient = load_one(frame, network.sources[row]) * load(network.linked, start)
+            store(into, start, multiply_add(gradient, targets, load(into, start)))

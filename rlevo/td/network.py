@@ -26,14 +26,17 @@ def update(
     traces: Floats,
     blame: Floats,
 ) -> None:
-    """Move the output of `action` toward `target`. `frame` is the pass that chose the action."""
+    """Move the output of `action` toward `target`.
+
+    `frame` is the forward pass that chose the action, and `blame` its backward pass.
+    """
     value = output(rule, network, frame, action)
     step = alpha * (target - value)
     slope = 1.0 if rule.linear else derivative(network, value)
     if rule.trace_decay == 0:
-        add_gradient(network, frame, action, step * slope, blame, network.weights)
+        add_gradient(network, frame, action, blame, step * slope, network.weights)
         return
-    add_gradient(network, frame, action, slope, blame, traces)
+    add_gradient(network, frame, action, blame, slope, traces)
     decay = rule.gamma * discount * rule.trace_decay
     for start in range(0, len(network.weights), LANES):
         trace = load(traces, start)

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from rlevo.interface import Port, Step, begin, decide, random_action, seat_of
 from rlevo.jit import Record, as_record, fields, implements, inline, kernel
-from rlevo.lanes import LANES, Floats, aligned_zeros, splat, store
+from rlevo.lanes import LANES, Floats, aligned_zeros, expecting, splat, store
 from rlevo.networks.acting import Adapter, control, greedy_action, write_controls, write_inputs
 from rlevo.networks.bank import INPUTS_AT, Bank, Network, network_of, new_frames
 from rlevo.networks.links import Ints
-from rlevo.networks.passes import forget, forward
+from rlevo.networks.passes import backward, forget, forward
 from rlevo.streams import chance, uniform
 from rlevo.td.journal import Journal, is_open, new_journal, note, open_episode
 from rlevo.td.network import output, update
@@ -96,6 +96,10 @@ def _observe(
     earlier = player.frames[np.uint64(pending.frame)]
     if seat.alpha > 0:
         pending.frame ^= 1
+    learns = seat.alpha > 0 and pending.action >= 0
+    if learns:
+        # It needs no target, so here the processor can overlap it with the forward pass.
+        backward(seat.network, earlier, pending.action, player.blame)
     frame = player.frames[np.uint64(pending.frame)]
     action = 0
     next_output = 0.0
@@ -103,8 +107,9 @@ def _observe(
         write_inputs(player.adapter, seat.network, observation, frame)
         forward(seat.network, frame)
         action = greedy_action(player.adapter, seat.network, frame, mask)
+        action = expecting(action, pending.action)
         next_output = output(player.rule, seat.network, frame, action)
-    if seat.alpha > 0 and pending.action >= 0:
+    if learns:
         target = td_target(player.rule, last.reward, last.discount, next_output)
         traces = player.traces[np.uint64(last.actor)]
         update(

@@ -30,6 +30,15 @@ class Spaces:
     actions: int = 0
     controls: tuple[tuple[float, float], ...] = ()
     actors: int = 1
+    # If the observed values are discrete: how many whole numbers each can be, from its `low` up.
+    levels: tuple[int, ...] = ()
+
+    @classmethod
+    def discrete(cls, levels: tuple[int, ...], low: tuple[int, ...] = (), **rest: Any) -> "Spaces":
+        """Observed values that are names, not amounts: each level gets its own input or tile."""
+        low = low or (0,) * len(levels)
+        high = tuple(first + count - 1 for first, count in zip(low, levels, strict=True))
+        return cls(low, high, (1,) * len(levels), levels=levels, **rest)
 
     @classmethod
     def symmetric(cls, high: tuple[float, ...], **rest: Any) -> "Spaces":
@@ -44,6 +53,10 @@ class Spaces:
     @property
     def outputs(self) -> int:
         return self.actions or len(self.controls)
+
+    def bins(self, wanted: int) -> list[int]:
+        """Per observed value: its levels if it is discrete, or else `wanted`."""
+        return list(self.levels or (wanted,) * len(self.scale))
 
 
 class Domain(Section):

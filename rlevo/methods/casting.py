@@ -19,6 +19,10 @@ from rlevo.td.settings import FROZEN, TdSettings
 
 
 def coding_for(spaces: Spaces, bins: int) -> Coding:
+    if spaces.levels:
+        # With the offset, a level lies in the middle of its bin.
+        offset = [low - 0.5 for low in spaces.low]
+        return Coding(offset=offset, scale=[1.0] * len(offset), bins=list(spaces.levels))
     if not bins:
         return Coding(offset=[0.0] * len(spaces.scale), scale=list(spaces.scale))
     scale = bins / np.subtract(spaces.high, spaces.low)
@@ -61,7 +65,9 @@ class Casting:
     def sizes(self, bank: Bank) -> dict[str, float]:
         """The mean size of the networks, without the parts that reach no output."""
         count = len(bank.extents)
-        is_read = inputs_read(bank).reshape(count, len(self.coding.scale), -1).any(axis=2)
+        widths = self.coding.bins or [1] * len(self.coding.scale)
+        first_inputs = np.cumsum(widths) - widths
+        is_read = np.logical_or.reduceat(inputs_read(bank), first_inputs, axis=1)
         readers = is_read.sum(axis=0)
         return {
             "hidden_nodes": bank.extents["nodes"].sum() / count - self.shape.outputs,

@@ -62,15 +62,17 @@ class NetworkSettings(Section):
     slope: Real = setting(4.9, "of the sigmoid", gt=0, le=1e6)
     output: Literal["sigmoid", "linear"] = setting("sigmoid", "activation of a learner's outputs")
     recurrent: bool = setting(False, "links may form cycles; those out of nodes take a step")
-    bins: Count = setting(0, "binary inputs per observed value; 0: one scaled input", ge=0, le=1000)
+    bins: Count = setting(
+        0, "binary inputs per continuous observed value; 0: one scaled input", ge=0, le=1000
+    )
     hidden: Count = setting(4, "hidden nodes of a hand-designed network", ge=0, le=10_000)
     direct: bool = setting(False, "its inputs also feed the outputs past the hidden layer")
     initial_sd: Real = setting(0.1, "standard deviation of its first weights", ge=0, le=1e6)
 
 
 class TableSettings(Section):
-    bins: Count = setting(8, "tiles across the range of each observed value", ge=1, le=1_000_000)
-    tilings: Count = setting(10, "overlapping grids of tiles", ge=1, le=1000)
+    bins: Count = setting(8, "tiles across each continuous observed value", ge=1, le=1_000_000)
+    tilings: Count = setting(10, "overlapping grids, over continuous values", ge=1, le=1000)
     on_policy: bool = setting(True, "Sarsa, rather than Q-learning")
 
 

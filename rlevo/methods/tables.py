@@ -20,15 +20,15 @@ def run(
     domain: Domain, settings: TableLearning, seed: int, saved: Snapshot | None
 ) -> Work[Outcome]:
     arena, table = Arena(domain, seed), settings.table
-    coding = coding_for(arena.spaces, table.bins)
-    values = np.zeros((count_tiles(coding.bins or [], table.tilings), arena.spaces.actions))
-    player = new_player(coding, table.tilings, values, settings.td, table.on_policy)
+    coding, tilings = coding_for(arena.spaces, table.bins), settings.tilings(arena.spaces)
+    values = np.zeros((count_tiles(coding.bins or [], tilings), arena.spaces.actions))
+    player = new_player(coding, tilings, values, settings.td, table.on_policy)
     log = yield from train(
         arena, player, values, settings.budget, key(seed, Purpose.TRAINING), saved
     )
     if not np.isfinite(values).all():
         return log.diverged()
-    policy = TableFile(coding=coding, tilings=table.tilings, values=values.tolist())
+    policy = TableFile(coding=coding, tilings=tilings, values=values.tolist())
     tested = yield from arena.test(frozen_player(policy, arena.port), settings.test.episodes)
     return Outcome(log.metrics() | tested, log.curve(), policy)
 

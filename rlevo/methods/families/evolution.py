@@ -39,7 +39,7 @@ class Evolution(Family):
             return NEEDS_DISCRETE
         if self.evolution.learning != "none" and self.network.recurrent:
             return "it backpropagates, and so needs network.recurrent=false"
-        inputs = len(spaces.scale) * (self.network.bins or 1)
+        inputs = sum(spaces.bins(self.network.bins or 1))
         return self.neat.too_large(inputs, spaces.outputs, self.evolution.population)
 
     def episodes(self) -> int:

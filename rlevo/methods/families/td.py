@@ -1,6 +1,6 @@
 """Single TD learners."""
 
-from rlevo.domain import Domain
+from rlevo.domain import Domain, Spaces
 from rlevo.methods.contract import Family, Method
 from rlevo.methods.sections import (
     CHOOSING,
@@ -47,18 +47,26 @@ class TableLearning(_TdLearning):
     def unread(self) -> set[str]:
         return {*CHOOSING, "td.scale"}
 
+    def tilings(self, spaces: Spaces) -> int:
+        """Shifted grids would all cut discrete values in the same places."""
+        return 1 if spaces.levels else self.table.tilings
+
     def misfit(self, domain: Domain) -> str | None:
         spaces = domain.spaces()
         if spaces.actors > 1:
             return "a table serves one actor"
-        tiles = count_tiles([self.table.bins] * len(spaces.scale), self.table.tilings)
+        tiles = count_tiles(spaces.bins(self.table.bins), self.tilings(spaces))
         if tiles * spaces.outputs > MAX_TABLE:
-            return f"its table would pass the limit of {MAX_TABLE:,} values; lower table.bins"
+            way_on = "" if spaces.levels else "; lower table.bins"
+            return f"its table would pass the limit of {MAX_TABLE:,} values{way_on}"
         return super().misfit(domain)
 
 
 METHODS = {
     "q-learning": Method("Q-learning on a hand-designed network", QLearning),
     "sarsa-cmac": Method("Sarsa on overlapping grids of tiles", TableLearning),
+    "tabular-q": Method(
+        "Q-learning on a plain table", TableLearning, {"table.tilings": 1, "table.on_policy": False}
+    ),
 }
 POLICY_KINDS = {"table": (TableFile, "rlevo.methods.tables")}

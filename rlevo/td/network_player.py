@@ -13,6 +13,7 @@ from rlevo.networks.bank import INPUTS_AT, Bank, Network, network_of, new_frames
 from rlevo.networks.links import Ints
 from rlevo.networks.passes import backward, forget, forward
 from rlevo.streams import chance, uniform
+from rlevo.td.boltzmann import boltzmann_action, temperature
 from rlevo.td.journal import Journal, is_open, new_journal, note, open_episode
 from rlevo.td.network import output, update
 from rlevo.td.rules import learning_rate, td_target
@@ -42,6 +43,7 @@ class Seat(NamedTuple):
 
     network: Network
     alpha: float
+    temperature: float
     noting: bool
 
 
@@ -137,14 +139,21 @@ def _begin(player: NetworkPlayer, port: Port, member: int) -> None:
 
 @implements(seat_of, NetworkPlayer)
 def _seat_of(player: NetworkPlayer, member: int) -> Seat:
-    alpha = learning_rate(player.rule, player.ages[member] - 1)
-    return Seat(network_of(player.bank, member), alpha, is_open(player.journal))
+    played = player.ages[member] - 1
+    return Seat(
+        network_of(player.bank, member),
+        learning_rate(player.rule, played),
+        temperature(player.rule, played),
+        is_open(player.journal),
+    )
 
 
 @implements(decide, NetworkPlayer)
 def _decide(player: NetworkPlayer, seat: Seat, port: Port, last: Step) -> int:
     frame, action = _observe(player, seat, port.observation, port.mask, last)
     write_controls(player.adapter, seat.network, frame, port.controls)
+    if seat.temperature > 0:
+        action = boltzmann_action(player.rule, seat.network, frame, port, action, seat.temperature)
     if player.rule.epsilon > 0 and chance(port.exploration, player.rule.epsilon):
         action = random_action(port)
         for index in range(len(port.controls)):
@@ -158,7 +167,7 @@ def _decide(player: NetworkPlayer, seat: Seat, port: Port, last: Step) -> int:
 @kernel
 def replay(player: NetworkPlayer, journal: Journal, member: int) -> None:
     """Train a member on saved episodes, as if it had made their decisions."""
-    seat = Seat(network_of(player.bank, member), player.rule.alpha, False)
+    seat = Seat(network_of(player.bank, member), player.rule.alpha, 0.0, False)
     for index in range(journal.state.length):
         entry = journal.entries[index]
         if entry.starts_episode:

@@ -11,6 +11,10 @@ class TdSettings(Section):
     gamma: Real = probability(0.95, "discount")
     trace_decay: Real = probability(0.0, "lambda, of accumulating eligibility traces")
     epsilon: Real = probability(0.05, "chance of a random action while learning")
+    temperature: Real = setting(
+        0.0, "of a network's Boltzmann exploration, in units of value; 0: none", ge=0, le=1e12
+    )
+    cooling: Real = probability(0.01, "share of the temperature that is left after the annealing")
     scale: Real = setting(1.0, "c: a value is c times the output", ge=-1e12, le=1e12)
 
     @field_validator("scale")
@@ -19,6 +23,9 @@ class TdSettings(Section):
         if scale == 0:
             raise ValueError("it must not be 0")
         return scale
+
+    def unread(self) -> set[str]:
+        return set() if self.temperature and self.anneal else {"cooling"}
 
 
 # How a policy plays when it is tested, and how a network that never learns always plays.

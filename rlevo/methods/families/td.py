@@ -45,7 +45,7 @@ class TableLearning(_TdLearning):
     table: TableSettings
 
     def unread(self) -> set[str]:
-        return {*CHOOSING, "td.scale"}
+        return {*CHOOSING, "td.scale", "td.temperature", "td.cooling"}
 
     def tilings(self, spaces: Spaces) -> int:
         """Shifted grids would all cut discrete values in the same places."""

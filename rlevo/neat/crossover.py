@@ -1,7 +1,7 @@
 """Crossover of two genomes, whose links are in order of innovation."""
 
 from rlevo.jit import inline
-from rlevo.neat.mutation import Breeder, can_link
+from rlevo.neat.mutation import Breeder, closes_cycle, is_new
 from rlevo.networks.links import Links
 from rlevo.streams import chance
 
@@ -37,6 +37,13 @@ def _seek(links: Links, start: int, innovation: int) -> int:
 
 
 @inline
+def _fits(breeder: Breeder, links: Links, source: int, target: int) -> bool:
+    if not is_new(links, source, target):
+        return False
+    return breeder.shape.recurrent or not closes_cycle(breeder, links, source, target)
+
+
+@inline
 def _add_unmatched(breeder: Breeder, first: Links, other: Links, child: Links, length: int) -> int:
     """Give the child half of the links that only `other` has, where they fit."""
     match = 0
@@ -44,9 +51,7 @@ def _add_unmatched(breeder: Breeder, first: Links, other: Links, child: Links, l
         match = _seek(first, match, link.innovation)
         if match < len(first) and first[match].innovation == link.innovation:
             continue
-        if chance(breeder.stream, 0.5) and can_link(
-            breeder, child[:length], link.source, link.target
-        ):
+        if chance(breeder.stream, 0.5) and _fits(breeder, child[:length], link.source, link.target):
             place = length
             while place > 0 and child[place - 1].innovation > link.innovation:
                 child[place] = child[place - 1]

@@ -45,6 +45,6 @@ def mark_link(innovations: Innovations, source: int, target: int) -> int:
 
 @inline
 def mark_split(innovations: Innovations, split_innovation: int) -> tuple[int, int]:
-    """The new node, and the first of two innovation numbers: for the links in and out."""
-    change = _change(innovations, -1 - split_innovation, 2, 1)
+    """The new node, and the first of three innovation numbers: in, out, and from the bias."""
+    change = _change(innovations, -1 - split_innovation, 3, 1)
     return change.node, change.innovation

@@ -8,6 +8,10 @@ from rlevo.networks.links import Ints, Links, Shape, number_nodes
 from rlevo.streams import Stream, below, between, chance, uniform
 
 
+# In a small genome, the chance that a link is split if no older one was.
+_SPLIT_OLDEST = 0.7
+
+
 class Breeder(NamedTuple):
     """What every genetic operator needs."""
 
@@ -63,15 +67,24 @@ def _write_link(link: Record, source: int, target: int, weight: float, innovatio
 
 
 @inline
-def _add_node(breeder: Breeder, child: Links, length: int) -> int:
+def _link_to_split(breeder: Breeder, links: Links) -> int:
+    is_small = len(links) < breeder.rules.split_oldest_below
     chosen = -1
     candidates = 0
-    for index in range(length):
+    for index in range(len(links)):
         # A node in a link from the bias would only be another constant.
-        if child[index].enabled and child[index].source != breeder.shape.inputs:
+        if links[index].enabled and links[index].source != breeder.shape.inputs:
             candidates += 1
-            if below(breeder.stream, candidates) == 0:
+            if is_small or below(breeder.stream, candidates) == 0:
                 chosen = index
+            if is_small and chance(breeder.stream, _SPLIT_OLDEST):
+                break
+    return chosen
+
+
+@inline
+def _add_node(breeder: Breeder, child: Links, length: int) -> int:
+    chosen = _link_to_split(breeder, child[:length])
     if chosen < 0:
         return length
     split = child[chosen]
@@ -79,39 +92,49 @@ def _add_node(breeder: Breeder, child: Links, length: int) -> int:
     node, innovation = mark_split(breeder.innovations, split.innovation)
     _write_link(child[length], split.source, node, 1.0, innovation)
     _write_link(child[length + 1], node, split.target, split.weight, innovation + 1)
-    return length + 2
+    if not breeder.rules.bias_new_nodes:
+        return length + 2
+    _write_link(child[length + 2], breeder.shape.inputs, node, 0.0, innovation + 2)
+    return length + 3
 
 
 @inline
 def _add_link(breeder: Breeder, child: Links, length: int) -> int:
-    links = child[:length]
+    links, stream = child[:length], breeder.stream
     count = number_nodes(links, breeder.shape, breeder.numbers, breeder.nodes)
     inputs_and_bias = breeder.shape.inputs + 1
+    wants_cycle = breeder.shape.recurrent and chance(stream, breeder.rules.cycle)
     for _ in range(breeder.rules.link_tries):
-        source = below(breeder.stream, inputs_and_bias + count)
-        if source >= inputs_and_bias:
+        target = breeder.nodes[below(stream, count)]
+        source = below(stream, inputs_and_bias + count)
+        if wants_cycle and chance(stream, 0.5):
+            source = target
+        elif source >= inputs_and_bias:
             source = breeder.nodes[source - inputs_and_bias]
-        target = breeder.nodes[below(breeder.stream, count)]
-        if can_link(breeder, links, source, target):
+        if (
+            is_new(links, source, target)
+            and closes_cycle(breeder, links, source, target) == wants_cycle
+        ):
             limit = breeder.rules.initial_weight
             innovation = mark_link(breeder.innovations, source, target)
-            weight = between(breeder.stream, -limit, limit)
-            _write_link(child[length], source, target, weight, innovation)
+            _write_link(child[length], source, target, between(stream, -limit, limit), innovation)
             return length + 1
     return length
 
 
 @inline
-def can_link(breeder: Breeder, links: Links, source: int, target: int) -> bool:
-    """Whether the link is new, and closes no cycle in a feed-forward genome.
-
-    Disabled links count, so that enabling one again is always safe.
-    """
+def is_new(links: Links, source: int, target: int) -> bool:
+    found = False
     for link in links:
-        if link.source == source and link.target == target:
-            return False
-    if breeder.shape.recurrent or source <= breeder.shape.inputs:
-        return True
+        found |= link.source == source and link.target == target
+    return not found
+
+
+@inline
+def closes_cycle(breeder: Breeder, links: Links, source: int, target: int) -> bool:
+    """Disabled links count, so that enabling one again is always safe."""
+    if source <= breeder.shape.inputs:
+        return False
     reached = breeder.reached
     reached[source] = 0
     for link in links:
@@ -125,4 +148,4 @@ def can_link(breeder: Breeder, links: Links, source: int, target: int) -> bool:
             if reached[link.source] and not reached[link.target]:
                 reached[link.target] = 1
                 spreading = True
-    return reached[source] == 0
+    return reached[source] == 1

@@ -37,7 +37,7 @@ def reproduce(
         keeps_best = count > breeder.rules.elite_above or species == plan.leader
         while born < first + count:
             child = children.links[children.starts[born] :]
-            if len(child) < 2 * longest + 2:
+            if len(child) < 2 * longest + 3:
                 return born
             if keeps_best and born == first:
                 length = _copy(genome(parents, plan.ranking[plan.starts[species]]), child)

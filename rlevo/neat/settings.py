@@ -21,8 +21,13 @@ class NeatSettings(Section):
     max_weight: Real = setting(8.0, "mutated weights are clipped to this", gt=0, le=1e6)
 
     add_node: Real = probability(0.03, "chance that a mutation splits a link with a new node")
+    split_oldest_below: Count = setting(
+        15, "a genome with fewer links splits its oldest first, and so grows wide, not deep", ge=0
+    )
+    bias_new_nodes: bool = setting(False, "a new node also gets a link from the bias")
     add_link: Real = probability(0.05, "chance, otherwise, that it adds a link")
     link_tries: Count = setting(50, "pairs of nodes tried for a new link", ge=1, le=10_000)
+    cycle: Real = probability(0.2, "chance that a recurrent network's new link closes a cycle")
     mutate_weights: Real = probability(0.8, "chance, otherwise, that it changes the weights")
     weight_power: Real = setting(2.5, "a weight changes by up to this", gt=0, le=1e6)
     weight_scheme: Literal["paper", "stanley-code"] = setting(

@@ -1,10 +1,10 @@
 """Barto, Sutton and Anderson (1983), without friction, by Euler's method. Units are SI."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
+from rlevo.angles import sine_and_cosine
 from rlevo.domains.cart_pole import MAX_ANGLE, TRACK_END, CartPole
 from rlevo.interface import Port, Step, reset, step
 from rlevo.jit import Record, fields, implements, inline, record
@@ -52,7 +52,7 @@ def _reset(track: Track, port: Port, slot: int) -> int:
 @implements(step, Track)
 def _step(track: Track, port: Port, action: int) -> Step:
     cart = track.cart
-    sine, cosine = math.sin(cart.angle), math.cos(cart.angle)
+    sine, cosine = sine_and_cosine(cart.angle)
     force = FORCE * (2 * action - 1)
     push = (force + POLE_MASS * HALF_LENGTH * cart.spin * cart.spin * sine) / TOTAL_MASS
     inertia = HALF_LENGTH * (4 / 3 - POLE_MASS * cosine * cosine / TOTAL_MASS)

@@ -1,8 +1,8 @@
 """The equations of motion (Gomez, Schmidhuber and Miikkulainen, JMLR 9, 2008). Units are SI."""
 
-import math
 from typing import NamedTuple
 
+from rlevo.angles import sine_and_cosine
 from rlevo.jit import inline
 
 GRAVITY = -9.8
@@ -27,7 +27,7 @@ class Motion(NamedTuple):
 @inline
 def _pole(angle: float, spin: float, mass: float, half_length: float) -> tuple[float, ...]:
     """The pole's force on the cart, its effective mass, its own pull, and its cosine."""
-    sine, cosine = math.sin(angle), math.cos(angle)
+    sine, cosine = sine_and_cosine(angle)
     pull = HINGE_FRICTION / (mass * half_length) * spin + GRAVITY * sine
     force = mass * half_length * spin * spin * sine + 0.75 * mass * cosine * pull
     return force, mass * (1 - 0.75 * cosine * cosine), pull, cosine

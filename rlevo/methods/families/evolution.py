@@ -31,6 +31,7 @@ class Evolution(Family):
 
     def unread(self) -> set[str]:
         keys = {"budget.episodes", *_HAND_DESIGNED}
+        keys |= set() if self.network.recurrent else {"neat.cycle"}
         return keys | ({"td", "network.output"} if self.evolution.learning == "none" else set())
 
     def misfit(self, domain: Domain) -> str | None:

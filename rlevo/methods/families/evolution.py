@@ -31,6 +31,7 @@ class Evolution(Family):
 
     def unread(self) -> set[str]:
         keys = {"budget.episodes", *_HAND_DESIGNED}
+        keys |= set() if self.network.recurrent else {"neat.cycle"}
         return keys | ({"td", "network.output"} if self.evolution.learning == "none" else set())
 
     def misfit(self, domain: Domain) -> str | None:
@@ -39,7 +40,7 @@ class Evolution(Family):
             return NEEDS_DISCRETE
         if self.evolution.learning != "none" and self.network.recurrent:
             return "it backpropagates, and so needs network.recurrent=false"
-        inputs = len(spaces.scale) * (self.network.bins or 1)
+        inputs = sum(spaces.bins(self.network.bins or 1))
         return self.neat.too_large(inputs, spaces.outputs, self.evolution.population)
 
     def episodes(self) -> int:

@@ -22,8 +22,7 @@ class Experiment:
         path = locate(name)
         self.name = path.stem
         self.path = path
-        # The file that is extended comes before the one that extends it.
-        self.files = dict(reversed(with_parents(path).items()))
+        self.files = with_parents(path)
         self.file = self.files[path]
         domain = self._inherited("domain")
         if domain not in DOMAINS:

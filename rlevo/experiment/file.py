@@ -9,9 +9,10 @@ from pydantic import Field
 from rlevo.errors import RlevoError, nearest
 from rlevo.experiment.keys import Layer, all_keys, flatten
 from rlevo.settings import Count, Origin, Preset, Table, checked
-from rlevo.store.published import Claim, Published
+from rlevo.store.published import Claim, Names, Published
 
 MAX_BYTES = 1_000_000
+MAX_DEPTH = 20
 MAX_RUNS = 100_000
 
 
@@ -29,7 +30,8 @@ class MethodTable(Table, extra="allow"):
 
 
 class ExperimentFile(Table):
-    extends: str | None = None
+    # Of several, the later wins.
+    extends: Names = Field(default_factory=list)
     title: str | None = None
     domain: str | None = None
     metric: str = "test_score"
@@ -66,18 +68,21 @@ def locate(name: str, beside: Path = Path()) -> Path:
     raise RlevoError(f"there is no experiment {name!r}. {nearest(name, known)}")
 
 
-def with_parents(path: Path) -> dict[Path, ExperimentFile]:
-    """The file, then the one that it extends, and so on."""
-    files = {path: read_file(path)}
-    while parent := files[path].extends:
+def with_parents(path: Path, children: tuple[Path, ...] = ()) -> dict[Path, ExperimentFile]:
+    """The files that `path` extends, at any remove, and then itself."""
+    if path.resolve() in children:
+        raise RlevoError(f"{path} extends itself")
+    if len(children) > MAX_DEPTH:
+        raise RlevoError(f"{path}: the limit is {MAX_DEPTH} files that extend each other")
+    file = read_file(path)
+    files: dict[Path, ExperimentFile] = {}
+    for name in file.extends:
         try:
-            path = locate(parent, path.parent).resolve()
+            parent = locate(name, path.parent).resolve()
         except RlevoError as error:
             raise RlevoError(f"{path}: extends: {error}") from None
-        if path in files:
-            raise RlevoError(f"{path} extends itself")
-        files[path] = read_file(path)
-    return files
+        files |= with_parents(parent, (*children, path.resolve()))
+    return files | {path: file}
 
 
 def settings_layer(path: Path, file: ExperimentFile) -> Layer:

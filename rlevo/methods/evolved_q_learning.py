@@ -1,6 +1,7 @@
 """Q-learning that starts from the champion of a NEAT+Q run, with its weights at birth.
 
-The curve and the counts are those of the Q-learning alone.
+The curve and the counts are those of the Q-learning alone. The metric `evolution_score` is the
+`train_score` of the NEAT+Q run.
 """
 
 from rlevo.domain import Domain
@@ -18,10 +19,11 @@ def run(
 ) -> Work[Outcome]:
     loop = Loop(domain, settings, seed)
     if saved and "born" in saved:
-        born = saved["born"].astype(LINK)
+        born, score = saved["born"].astype(LINK), float(saved["evolution_score"])
     else:
         champion = yield from loop.evolve(saved)
         if champion is None:
             return loop.log.diverged()
-        born, saved = champion.born, None
-    return (yield from learn(loop.casting, born, settings, Purpose.FURTHER_TRAINING, saved))
+        born, score, saved = champion.born, loop.log.metrics()["train_score"], None
+    purpose = Purpose.FURTHER_TRAINING
+    return (yield from learn(loop.casting, born, settings, purpose, saved, evolution_score=score))

@@ -19,7 +19,8 @@ def run(domain: Domain, settings: QLearning, seed: int, saved: Snapshot | None) 
     network = settings.network
     casting = Casting(Arena(domain, seed), network, settings.td)
     links = layered(casting.shape, network.hidden, network.direct or not network.hidden)
-    links["weight"] = generator(seed, Purpose.BIRTH).normal(0, network.initial_sd, len(links))
+    random = generator(network.weights_seed or seed, Purpose.BIRTH)
+    links["weight"] = random.normal(0, network.initial_sd, len(links))
     return (yield from learn(casting, links, settings, Purpose.TRAINING, saved))
 
 
@@ -29,13 +30,16 @@ def learn(
     settings: QLearning | EvolvedQLearning,
     purpose: Purpose,
     saved: Snapshot | None,
+    **metrics: float,
 ) -> Work[Outcome]:
     arena, born = casting.arena, joined([links])
     player = casting.learner(born)
     weights = player.bank.weights
     episodes_key = key(arena.seed, purpose)
-    log = yield from train(arena, player, weights, settings.budget, episodes_key, saved, born=links)
+    log = yield from train(
+        arena, player, weights, settings.budget, episodes_key, saved, born=links, **metrics
+    )
     if not np.isfinite(weights).all():
         return log.diverged()
     learned = with_learned_weights(born, player.bank).links
-    return (yield from casting.outcome(learned, log, settings.test.episodes))
+    return (yield from casting.outcome(learned, log, settings.test.episodes, **metrics))

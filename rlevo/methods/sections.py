@@ -68,6 +68,7 @@ class NetworkSettings(Section):
     hidden: Count = setting(4, "hidden nodes of a hand-designed network", ge=0, le=10_000)
     direct: bool = setting(False, "its inputs also feed the outputs past the hidden layer")
     initial_sd: Real = setting(0.1, "standard deviation of its first weights", ge=0, le=1e6)
+    weights_seed: Count = setting(0, "all runs draw those from this seed; 0: from their own", ge=0)
 
 
 class TableSettings(Section):

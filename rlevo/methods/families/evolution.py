@@ -15,7 +15,7 @@ from rlevo.neat.settings import NeatSettings
 from rlevo.store.policies import NetworkFile
 from rlevo.td.settings import TdSettings
 
-_HAND_DESIGNED = {"network.hidden", "network.direct", "network.initial_sd"}
+_HAND_DESIGNED = {"network.hidden", "network.direct", "network.initial_sd", "network.weights_seed"}
 
 
 class Evolution(Family):

@@ -148,6 +148,12 @@ def multiply_add(builder: Any, left: Any, right: Any, addend: Any) -> Any:
     return _call(builder, "llvm.fmuladd.v16f32", _floats, left, right, addend)
 
 
+@_primitive(_lanes(_lanes))
+def square_root(builder: Any, lanes: Any) -> Any:
+    """NaN in the lanes that are negative."""
+    return _call(builder, "llvm.sqrt.v16f32", _floats, lanes)
+
+
 @_primitive(_lanes(_lanes, _lanes))
 def at_least(builder: Any, lanes: Any, floor: Any) -> Any:
     """The larger of the two in each lane. NaN gives `floor`."""

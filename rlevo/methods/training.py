@@ -20,9 +20,14 @@ def train(
     budget: BudgetSettings,
     key: int,
     saved: Snapshot | None,
+    growth: float = 0.0,
     **also_saved: object,
 ) -> Work[Log]:
-    """Train until the budget is spent, or `weights`, which the player changes, overflow."""
+    """Train until the budget is spent, or `weights`, which the player changes, overflow.
+
+    With `growth`, the curve's first rows are single episodes, and each later one holds that share
+    of the episodes before it. Few rows save time, where a whole run takes milliseconds.
+    """
     log = Log()
     if saved:
         log.restore(saved)
@@ -32,9 +37,8 @@ def train(
     # Under a limit of steps the number of episodes is unknown, so rows start small and grow.
     unit = 1 if budget.steps else -(-budget.episodes // MAX_ROWS)
     while log.episodes < budget.episodes and log.steps < max_steps and np.isfinite(weights).all():
-        episodes = min(
-            max(unit, log.episodes // MAX_ROWS), budget.episodes - log.episodes, MAX_EPISODES
-        )
+        row = int(growth * log.episodes) + 1 if growth else max(unit, log.episodes // MAX_ROWS)
+        episodes = min(row, budget.episodes - log.episodes, MAX_EPISODES)
         round_ = new_round(
             new_selection(1), episodes, key, log.episodes, max_steps=max_steps - log.steps
         )

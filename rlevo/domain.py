@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from rlevo.errors import RlevoError
 from rlevo.settings import Section
 
 if TYPE_CHECKING:
@@ -32,6 +33,19 @@ class Spaces:
     actors: int = 1
     # If the observed values are discrete: how many whole numbers each can be, from its `low` up.
     levels: tuple[int, ...] = ()
+    # Whether an observed value can leave its range, which is then only the usual one.
+    overshoots: bool = False
+    # Subtracted from each observed value before it is scaled.
+    offset: tuple[float, ...] = ()
+    # The typical size of a return. `td.scale` and `evolution.temperature` are multiples of it.
+    reward_unit: float = 1.0
+
+    def __post_init__(self) -> None:
+        sizes = {len(each) for each in (self.low, self.high, self.offset or self.scale)}
+        if sizes != {len(self.scale)} or not self.scale:
+            raise RlevoError("Spaces: 'low', 'high' and 'scale' need one entry per observed value")
+        if (self.actions > 0) == bool(self.controls) or self.actors < 1:
+            raise RlevoError("Spaces: either 'actions' or 'controls' is needed, and an actor")
 
     @classmethod
     def discrete(cls, levels: tuple[int, ...], low: tuple[int, ...] = (), **rest: Any) -> "Spaces":
@@ -42,7 +56,8 @@ class Spaces:
 
     @classmethod
     def symmetric(cls, high: tuple[float, ...], **rest: Any) -> "Spaces":
-        return cls(tuple(-each for each in high), high, **rest)
+        """Observed values that are usually within plus or minus `high`."""
+        return cls(tuple(-each for each in high), high, overshoots=True, **rest)
 
     @classmethod
     def unbounded(
@@ -65,6 +80,11 @@ class Domain(Section):
     name: ClassVar[str]
     # Raised whenever the same settings and seed would give other episodes.
     revision: ClassVar[int]
+    # Whether it is a user's code, which a policy file alone must never cause to run.
+    is_own: ClassVar[bool] = False
+
+    def current_revision(self) -> int:
+        return self.revision
 
     def spaces(self) -> Spaces:
         raise NotImplementedError
@@ -72,6 +92,12 @@ class Domain(Section):
     def world(self) -> World:
         """A fresh state, for one run."""
         raise NotImplementedError
+
+    def check(self, world: World) -> None:
+        """Raise what went wrong inside the world, which has ended an episode with a NaN."""
+
+    def world_to_draw(self) -> World:
+        return self.world()
 
     def draw(self, world: World, observation: NDArray[np.float32], axes: "Axes") -> None:
         """Draw the present state on empty axes. By default, the observed values as bars."""

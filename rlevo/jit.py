@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import inspect
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -15,6 +16,7 @@ import numba
 import numpy as np
 import platformdirs
 from filelock import FileLock
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import is_jitted, overload, register_jitable
 
 from rlevo.settings import Section
@@ -29,6 +31,7 @@ _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINE = {**_OPTIONS, "forceinline": True, "_nrt": False}
 
 _compiled_modules: set[str] = set()
+_callable: set[Callable[..., Any]] = set()
 _implementations: dict[Callable[..., Any], dict[type, Callable[..., Any]]] = {}
 
 
@@ -73,6 +76,13 @@ def inline(function: Function) -> Function:
     return register_jitable(**_INLINE)(function)
 
 
+def make_callable(function: Callable[..., Any]) -> None:
+    """Like `inline`, for a user's function, which has its own fingerprint and may have no file."""
+    if function not in _callable:
+        _callable.add(function)
+        register_jitable(**_INLINE)(function)
+
+
 def view(function: Function) -> Function:
     """Returns slices of its arguments. It is pasted into its caller, which counts references."""
     _compiled_modules.add(function.__module__)
@@ -103,7 +113,6 @@ def implements(function: Callable[..., Any], owner: type) -> Callable[[Function]
     owner.__name__ = f"{owner.__module__}.{owner.__qualname__}".replace(".", "_")
 
     def register(body: Function) -> Function:
-        _compiled_modules.add(body.__module__)
         _implementations[function][owner] = body
         return body
 
@@ -123,13 +132,28 @@ def _entry(function: Function, allocates: bool) -> Function:
     """Compiles `function` when it is first called, once for each set of tuple classes."""
     dispatchers: dict[tuple[type, ...], Any] = {}
 
-    def call(*arguments: Any) -> Any:
+    def dispatcher_for(arguments: tuple[Any, ...]) -> Any:
         owners = tuple([type(each) for each in arguments if isinstance(each, tuple)])
         if owners not in dispatchers:
-            dispatchers[owners] = _cached(function, owners, allocates)
-        return dispatchers[owners](*arguments)
+            # Workers of a cluster run in threads.
+            with global_compiler_lock:
+                dispatchers[owners] = _cached(function, owners, allocates)
+        return dispatchers[owners]
 
+    def call(*arguments: Any) -> Any:
+        return dispatcher_for(arguments)(*arguments)
+
+    call.dispatcher_for = dispatcher_for  # type: ignore[attr-defined]
     return call  # type: ignore[return-value]
+
+
+def unchecked(function: Function, *examples: Any) -> Function:
+    """A kernel's machine code for arguments of exactly these types, which it does not check.
+
+    Finding the types of tuples takes microseconds, which matters where Python calls at each step.
+    """
+    signature = tuple(map(numba.typeof, examples))
+    return function.dispatcher_for(examples).compile(signature)  # type: ignore[attr-defined]
 
 
 def _cached(function: Callable[..., Any], owners: tuple[type, ...], allocates: bool) -> Any:
@@ -163,7 +187,11 @@ def _digest(roots: list[Any]) -> str:
     parts = [sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK]
     parts += [(root.__module__, root.__qualname__) for root in roots]
     for name, module in sorted(_reachable(root.__module__ for root in roots).items()):
-        constants = {key: value for key, value in vars(module).items() if key.isupper()}
+        constants = {
+            key: value
+            for key, value in vars(module).items()
+            if key.isupper() and isinstance(value, int | float | tuple | np.dtype)
+        }
         parts += [name, inspect.getsource(module), repr(constants)]
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
 
@@ -180,3 +208,9 @@ def _reachable(names: Iterable[str]) -> dict[str, ModuleType]:
             if home not in found and (home in _compiled_modules or is_jitted(value)):
                 waiting.add(home)
     return found
+
+
+def cause_of(error: Exception) -> str:
+    """The innermost fault in one of Numba's nested messages, with its lines of source."""
+    text = str(error).rpartition("Failed in nopython mode pipeline")[2].partition("\n")[2]
+    return re.split(r"\n\s*(?:During: Pass|raised from)", text or str(error))[0].strip()

@@ -1,7 +1,7 @@
 """The interface one call at a time, for Python code that drives a world or a player itself."""
 
 from rlevo.domain import World
-from rlevo.interface import Player, Port, Step, begin, decide, seat_of, start_episode, step
+from rlevo.interface import Player, Port, Step, begin, decide, score, seat_of, start_episode, step
 from rlevo.jit import kernel
 
 
@@ -24,3 +24,8 @@ def prepare(player: Player, port: Port) -> None:
 @kernel
 def act(player: Player, port: Port, actor: int) -> int:
     return decide(player, seat_of(player, 0), port, Step(0.0, 1.0, actor, False, False))
+
+
+@kernel
+def final_score(world: World, total_reward: float) -> float:
+    return score(world, total_reward)

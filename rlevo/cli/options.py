@@ -25,3 +25,17 @@ episode_seed = click.option(
     show_default=True,
     help="Use the test episodes of the run with this seed.",
 )
+
+played_on = click.option(
+    "--on",
+    metavar="EXPERIMENT",
+    help="Play in this experiment's domain. Default: the policy's own.",
+)
+
+
+def domain_to_play(policy: Any, experiment: str | None) -> Any:
+    from rlevo.experiment.experiment import Experiment
+
+    if not experiment:
+        return policy.domain()
+    return policy.domain(Experiment(experiment).domain_for(policy.file))

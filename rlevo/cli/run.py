@@ -24,6 +24,10 @@ import click
     multiple=True,
     help="Repeatable. `rlevo list EXPERIMENT` shows the keys.",
 )
+@click.option(
+    "--sweep", metavar="KEY=V1,V2", multiple=True, help="Repeatable. A grid of conditions."
+)
+@click.option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 @click.option("--jobs", metavar="N", help="Worker processes. Default: all cores.")
 @click.option("--out", metavar="DIR", default="results", show_default=True, help="For the results.")
 @click.option("--dry-run", is_flag=True, help="Only show the runs that would start.")
@@ -31,17 +35,18 @@ def run(
     experiment: str,
     methods: tuple[str, ...],
     assignments: tuple[str, ...],
+    sweep: tuple[str, ...],
     dry_run: bool,
     **options: Any,
 ) -> None:
-    """Run EXPERIMENT: a built-in name, or a TOML file.
+    """Run EXPERIMENT: a built-in name, a TOML file, gym:ENV_ID, or the Python file of a domain.
 
     Finished runs are kept, so the same command again continues where it was stopped.
     """
-    from rlevo.experiment.keys import parse_assignments
+    from rlevo.experiment.request import parse_settings, parse_sweep
     from rlevo.runner.plan import Plan
 
-    plan = Plan(experiment, methods, parse_assignments(assignments), **options)
+    plan = Plan(experiment, methods, parse_settings(assignments), parse_sweep(sweep), **options)
     if dry_run:
         click.echo(plan.describe())
         return
@@ -55,7 +60,11 @@ def run(
         raise SystemExit(130) from None
 
     from rlevo.analysis.scores import score_table
+    from rlevo.analysis.sweeps import best_cells_table
+    from rlevo.store.folders import read_experiment
 
     click.echo(score_table(plan.results()))
+    if best_cells := best_cells_table(read_experiment(plan.folder)):
+        click.echo(f"\n{best_cells}")
     click.echo(f"\nCurves, policies and runs.csv are in {plan.folder}")
     click.echo(f"To draw them: rlevo plot {plan.options.out}")

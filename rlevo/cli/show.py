@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from rlevo.cli.options import WholeNumber, episode_seed
+from rlevo.cli.options import WholeNumber, domain_to_play, episode_seed, played_on
 
 
 @click.command()
@@ -16,8 +16,9 @@ from rlevo.cli.options import WholeNumber, episode_seed
 @click.option(
     "--every", type=WholeNumber(1, 10_000), default=1, help="Steps per frame. Default: 1."
 )
+@played_on
 @episode_seed
-def show(path: Path, out: Path | None, frames: int, every: int, seed: int) -> None:
+def show(path: Path, out: Path | None, frames: int, every: int, seed: int, on: str | None) -> None:
     """Draw the network of POLICY, and animate an episode as a GIF."""
     from rlevo.analysis.destinations import output_folder
     from rlevo.analysis.figures import network_image
@@ -30,8 +31,8 @@ def show(path: Path, out: Path | None, frames: int, every: int, seed: int) -> No
     contents = {}
     if isinstance(policy.file, NetworkFile):
         contents["network.png"] = network_image(policy.file, path.stem)
-    if policy.file.domain or not contents:
-        contents["episode.gif"] = animation(policy, seed, frames, every)
+    if on or policy.file.domain or not contents:
+        contents["episode.gif"] = animation(policy, domain_to_play(policy, on), seed, frames, every)
     for ending, content in contents.items():
         target = (out or output_folder(path.parent)) / f"{path.stem}-{ending}"
         write_atomically(target, content)

@@ -30,15 +30,20 @@ class Condition:
         of_domain = {f"domain.{key}": value for key, value in self.domain.read().items()}
         return of_domain | self.family.read()
 
-    @property
+    @cached_property
     def revisions(self) -> dict[str, int]:
         family = self.family.module.rpartition(".")[2]
-        return {self.domain.name: self.domain.revision, family: self.family.revision}
+        return {self.domain.name: self.domain.current_revision(), family: self.family.revision}
 
-    @property
+    @cached_property
     def folder(self) -> str:
         identity = json.dumps([self.method, self.settings, self.revisions], sort_keys=True)
         return f"{safe_name(self.method)}-{hashlib.sha256(identity.encode()).hexdigest()[:10]}"
+
+    def size(self) -> tuple[int, str]:
+        """The most that a run does, and its unit."""
+        episodes, steps = self.family.episodes(), self.settings.get("budget.steps")
+        return (steps, "steps") if steps and steps < episodes else (episodes, "episodes")
 
 
 def resolve(

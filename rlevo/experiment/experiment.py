@@ -1,16 +1,20 @@
 """An experiment: its file and those that it extends, from which conditions are resolved."""
 
 import fnmatch
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, get_args
 
+from rlevo.domain import Domain
 from rlevo.domains import DOMAINS
 from rlevo.errors import RlevoError, nearest
 from rlevo.experiment.condition import Condition, refuse_unread, resolve
-from rlevo.experiment.file import locate, method_layer, preset_layer, settings_layer, with_parents
-from rlevo.experiment.keys import Layer, all_keys, flatten
+from rlevo.experiment.file import load, method_layer, preset_layer, settings_layer
+from rlevo.experiment.keys import Layer, all_keys
 from rlevo.methods.catalog import METHODS
-from rlevo.settings import Origin, Preset
+from rlevo.own.environment import GymDomain
+from rlevo.own.finding import find_domain
+from rlevo.settings import Origin, Preset, checked
+from rlevo.store.policies import PolicyFile
 from rlevo.store.records import About
 
 PRESETS: tuple[Preset, ...] = get_args(Preset)
@@ -19,16 +23,12 @@ DEFAULT_RUNS = {"quick": 2, "standard": 6, "paper": 25}
 
 class Experiment:
     def __init__(self, name: str) -> None:
-        path = locate(name)
+        self.files = load(name)
+        self.path, self.file = path, _ = list(self.files.items())[-1]
+        self.domain = self._find_domain()
         self.name = path.stem
-        self.path = path
-        self.files = with_parents(path)
-        self.file = self.files[path]
-        domain = self._inherited("domain")
-        if domain not in DOMAINS:
-            problem = f"unknown domain {domain!r}" if domain else "'extends' or 'domain' is needed"
-            raise RlevoError(f"{path}: {problem}. {nearest(domain or '', DOMAINS)}")
-        self.domain = DOMAINS[domain]
+        if self.file.domain == name:
+            self.name = name if self.domain is GymDomain else self.domain.name
         listed = [file.methods for file in self.files.values() if file.methods]
         if not listed:
             raise RlevoError(f"{path} names no method. Add a table such as [methods.neat].")
@@ -64,32 +64,9 @@ class Experiment:
         ]
         return max(matches)[2] if matches else "ours"
 
-    def conditions(
-        self, methods: Iterable[str], preset: Preset, overrides: Mapping[str, Any]
-    ) -> list[Condition]:
-        """`overrides` is by KEY or METHOD:KEY. No methods means all of the experiment's."""
-        chosen = list(dict.fromkeys(self._method_named(name) for name in methods)) or self.methods
-        layers = []
-        for text, value in overrides.items():
-            name, _, key = text.rpartition(":")
-            layer = Layer(f"--set {text}", flatten({key.strip(): value}))
-            layer.refuse_unknown(all_keys(self.domain))
-            targets = [self._method_named(name)] if name else chosen
-            if targets[0] not in chosen:
-                raise RlevoError(f"{layer.where}: {name} is not among the chosen methods")
-            layers.append((bool(name), layer, targets))
-        # What is set for one method wins over what is set for all, in whichever order.
-        layers.sort(key=lambda each: each[0])
-        conditions = {
-            name: self.condition(name, preset, [layer for _, layer, to in layers if name in to])
-            for name in chosen
-        }
-        for _, layer, targets in layers:
-            refuse_unread(layer, [conditions[name] for name in targets])
-        for condition in conditions.values():
-            if reason := condition.family.misfit(condition.domain):
-                raise RlevoError(f"{condition.method} cannot run on {self.name}: {reason}")
-        return list(conditions.values())
+    def chosen(self, methods: Iterable[str]) -> list[str]:
+        """No methods means all of the experiment's."""
+        return list(dict.fromkeys(self.method_named(name) for name in methods)) or self.methods
 
     def condition(self, method: str, preset: Preset, overrides: Iterable[Layer] = ()) -> Condition:
         lineage = self._lineage(method)
@@ -108,14 +85,29 @@ class Experiment:
         return [
             each
             for each in PRESETS
-            if self.condition(condition.method, each).folder == condition.folder
+            if self.condition(condition.method, each).settings == condition.settings
         ]
+
+    def domain_for(self, policy: PolicyFile) -> Domain:
+        """The domain to play a policy in. A user's own gets the settings that it was trained on."""
+        domain = self.condition(self.methods[0], "standard").domain
+        if not (domain.is_own and domain.name == policy.domain):
+            return domain
+        # Which environment is made is for the user to say, and not for the file.
+        named = {"id": domain.id} if isinstance(domain, GymDomain) else {}
+        return checked(self.domain, policy.domain_settings | named, "the policy's domain_settings")
+
+    def _find_domain(self) -> type[Domain]:
+        for path, file in reversed(self.files.items()):
+            if file.domain:
+                return find_domain(file.domain, path.parent)
+        raise RlevoError(f"{self.path}: 'extends' or 'domain' is needed. {nearest('', DOMAINS)}")
 
     def _inherited(self, key: str) -> Any:
         setters = [file for file in self.files.values() if key in file.model_fields_set]
         return getattr(setters[-1] if setters else self.file, key)
 
-    def _method_named(self, name: str, where: str = "") -> str:
+    def method_named(self, name: str, where: str = "") -> str:
         for known in sorted(self._known, key=lambda known: known != name):
             if known.casefold() == name.strip().casefold():
                 return known
@@ -135,7 +127,7 @@ class Experiment:
             if base == name:
                 hint = nearest(name.lower(), METHODS)
                 raise RlevoError(f"{where}a method of your own needs a 'base'. {hint}")
-            lineage.insert(0, self._method_named(base, where))
+            lineage.insert(0, self.method_named(base, where))
             if lineage[0] in lineage[1:]:
                 raise RlevoError(f"{where}'base' leads back to {lineage[0]!r}")
 
@@ -154,7 +146,7 @@ class Experiment:
                     f"{path}: there is no method {name!r}. {nearest(name, self._known)}"
                 )
         for layer, _ in layers:
-            layer.refuse_unknown(all_keys(self.domain))
+            layer.refuse_unknown(all_keys(self.domain), self.domain)
         names = {name for _, names in layers for name in names}
         conditions = {
             name: [self.condition(name, each) for each in PRESETS] for name in sorted(names)

@@ -8,7 +8,10 @@ from pydantic import Field
 
 from rlevo.errors import RlevoError, nearest
 from rlevo.experiment.keys import Layer, all_keys, flatten
+from rlevo.own.environment import PREFIX
+from rlevo.own.finding import names_own_domain
 from rlevo.settings import Count, Origin, Preset, Table, checked
+from rlevo.store.files import safe_name
 from rlevo.store.published import Claim, Names, Published
 
 MAX_BYTES = 1_000_000
@@ -47,12 +50,20 @@ class ExperimentFile(Table):
     published: dict[str, Published] = Field(default_factory=dict)
 
 
-def built_in() -> dict[str, Path]:
+Files = dict[Path, ExperimentFile]
+
+
+def _folder() -> Path:
     package = Path(__file__).parents[1]
     # A wheel holds the folder inside the package, and a checkout beside it.
     folders = (package / "experiments", package.parent / "experiments")
-    folder = next(each for each in folders if each.is_dir())
-    return {path.stem: path for path in sorted(folder.glob("*.toml"), key=lambda path: path.stem)}
+    return next(each for each in folders if each.is_dir())
+
+
+def built_in() -> dict[str, Path]:
+    return {
+        path.stem: path for path in sorted(_folder().glob("*.toml"), key=lambda path: path.stem)
+    }
 
 
 def locate(name: str, beside: Path = Path()) -> Path:
@@ -65,28 +76,39 @@ def locate(name: str, beside: Path = Path()) -> Path:
         return path
     if path.suffix.lower() == ".toml":
         raise RlevoError(f"there is no file {path}")
-    raise RlevoError(f"there is no experiment {name!r}. {nearest(name, known)}")
+    raise RlevoError(
+        f"there is no experiment {name!r}. {nearest(name, known)} A Gymnasium environment is gym:ID."
+    )
 
 
-def with_parents(path: Path, children: tuple[Path, ...] = ()) -> dict[Path, ExperimentFile]:
-    """The files that `path` extends, at any remove, and then itself."""
+def load(name: str, beside: Path = Path(), children: tuple[Path, ...] = ()) -> Files:
+    """The files that an experiment extends, at any remove, and then its own."""
+    if names_own_domain(name) and name not in built_in():
+        # It has no file, and stands for one in `beside` that only names the domain.
+        path, file = beside / safe_name(name), ExperimentFile(domain=name)
+    else:
+        path = locate(name, beside)
+        file = read_file(path)
     if path.resolve() in children:
         raise RlevoError(f"{path} extends itself")
     if len(children) > MAX_DEPTH:
-        raise RlevoError(f"{path}: the limit is {MAX_DEPTH} files that extend each other")
-    file = read_file(path)
-    files: dict[Path, ExperimentFile] = {}
-    for name in file.extends:
+        raise RlevoError(f"the limit is {MAX_DEPTH} files that extend each other")
+    parents = file.extends
+    if file.domain and names_own_domain(file.domain) and not parents:
+        parents = [str(_folder() / "parts" / "own-task.toml")]
+    files: Files = {}
+    for parent in parents:
         try:
-            parent = locate(name, path.parent).resolve()
+            files |= load(parent, path.parent, (*children, path.resolve()))
         except RlevoError as error:
             raise RlevoError(f"{path}: extends: {error}") from None
-        files |= with_parents(parent, (*children, path.resolve()))
     return files | {path: file}
 
 
 def settings_layer(path: Path, file: ExperimentFile) -> Layer:
-    return Layer(f"{path}, [settings]", flatten(file.settings))
+    is_gym = file.domain and file.domain.lower().startswith(PREFIX)
+    implied = {"domain.id": file.domain[len(PREFIX) :].strip()} if file.domain and is_gym else {}
+    return Layer(f"{path}, [settings]", implied | flatten(file.settings))
 
 
 def method_layer(path: Path, file: ExperimentFile, name: str) -> Layer:

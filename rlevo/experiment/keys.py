@@ -2,7 +2,6 @@
 
 import functools
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -23,10 +22,11 @@ class Layer:
     where: str
     values: dict[str, Any]
 
-    def refuse_unknown(self, valid: Iterable[str]) -> None:
+    def refuse_unknown(self, valid: Iterable[str], domain: type[Domain] = Domain) -> None:
         known = list(valid)
+        takes_any = domain.model_config.get("extra") == "allow"
         for key in self.values:
-            if key not in known:
+            if key not in known and not (takes_any and re.fullmatch(r"domain\.\w+", key)):
                 raise RlevoError(f"{self.where}: unknown key {key!r}. {nearest(key, known)}")
 
 
@@ -58,20 +58,3 @@ def all_keys(domain: type[Domain] | None = None) -> dict[str, FieldInfo]:
     tables = [domain_keys(each) for each in ([domain] if domain else DOMAINS.values())]
     tables += [family_keys(method.family) for method in METHODS.values()]
     return {key: field for table in tables for key, field in table.items()}
-
-
-def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
-    """`[METHOD:]KEY=VALUE`, where a value is TOML or bare text."""
-    values: dict[str, Any] = {}
-    for assignment in assignments:
-        # A method's name may hold "=", as in w=q:td.alpha=0.1.
-        parts = re.fullmatch(r"((?:[^.]*:)?[^=]+)=(.*\S.*)", assignment.strip())
-        if not parts:
-            raise RlevoError(f"--set {assignment}: write KEY=VALUE, as in evolution.generations=20")
-        key, text = parts[1].strip(), parts[2]
-        values.pop(key, None)
-        try:
-            values[key] = tomllib.loads(f"value = {text}")["value"]
-        except (tomllib.TOMLDecodeError, RecursionError):
-            values[key] = text.strip()
-    return values

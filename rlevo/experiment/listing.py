@@ -60,11 +60,12 @@ def details(experiment: Experiment) -> str:
 def starter(experiment: Experiment) -> str:
     """A file that runs the experiment's first method beside a copy to edit."""
     first = experiment.condition(experiment.methods[0], "standard")
-    is_built_in = experiment.path in built_in().values()
+    name = experiment.name if experiment.path in built_in().values() else str(experiment.path)
+    name = name if experiment.path.is_file() else str(experiment.file.domain)
     lines = [f"# {key} = {_toml(value)}" for key, value in first.settings.items()]
     return "\n".join(
         [
-            f"extends = {_toml(experiment.name if is_built_in else str(experiment.path))}",
+            f"extends = {_toml(name)}",
             'title = "My experiment"',
             "\n# For every method. A preset's values win over these.\n[settings]",
             *(line for line in lines if line.startswith("# domain.")),

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
 from rlevo.domain import Domain, World
 from rlevo.errors import RlevoError
 from rlevo.interface import Player, Port, new_port, play, solved
-from rlevo.jit import Record, fields, kernel, record
+from rlevo.jit import Record, cause_of, fields, kernel, record
 from rlevo.methods.contract import Progress, Work
 from rlevo.methods.selection import Selection, new_selection, next_member, tally
 from rlevo.streams import Purpose, key
@@ -68,11 +69,15 @@ class Arena:
         state = round_.state
         while True:
             start = time.perf_counter()
-            _play(world or self.world, self.port, player, round_, self._steps_per_call)
-            if not np.isfinite(round_.scores[state["played"] - 1]):
+            try:
+                _play(world or self.world, self.port, player, round_, self._steps_per_call)
+            except NumbaError as error:
                 raise RlevoError(
-                    f"the domain {self.domain.name} gave a NaN or infinite reward or score"
-                )
+                    f"{self.domain.name} does not compile: {cause_of(error)}"
+                ) from error
+            if not np.isfinite(round_.scores[state["played"] - 1]):
+                self.domain.check(world or self.world)
+                raise RlevoError(f"the domain {self.domain.name} gave a NaN or infinite number")
             if state["over"]:
                 return
             was_quick = time.perf_counter() - start < _SECONDS_PER_CALL

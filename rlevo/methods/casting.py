@@ -14,6 +14,7 @@ from rlevo.networks.decoding import decode
 from rlevo.networks.files import network_file, read_network
 from rlevo.networks.links import Genomes, Links, Shape, joined
 from rlevo.store.policies import Coding, Decoding, NetworkFile
+from rlevo.streams import Purpose, key
 from rlevo.td.network_player import NetworkPlayer, new_player
 from rlevo.td.settings import FROZEN, TdSettings
 
@@ -24,7 +25,9 @@ def coding_for(spaces: Spaces, bins: int) -> Coding:
         offset = [low - 0.5 for low in spaces.low]
         return Coding(offset=offset, scale=[1.0] * len(offset), bins=list(spaces.levels))
     if not bins:
-        return Coding(offset=[0.0] * len(spaces.scale), scale=list(spaces.scale))
+        return Coding(
+            offset=list(spaces.offset) or [0.0] * len(spaces.scale), scale=list(spaces.scale)
+        )
     scale = bins / np.subtract(spaces.high, spaces.low)
     return Coding(offset=list(spaces.low), scale=scale.tolist(), bins=[bins] * len(scale))
 
@@ -44,7 +47,7 @@ class Casting:
     def __init__(self, arena: Arena, network: NetworkSettings, td: TdSettings) -> None:
         spaces = arena.spaces
         self.arena = arena
-        self.td = td
+        self.td = td.model_copy(update={"scale": td.scale * spaces.reward_unit})
         self._input_groups = arena.domain.input_groups()
         self.linear = network.output == "linear"
         self.coding = coding_for(spaces, network.bins)
@@ -74,6 +77,15 @@ class Casting:
             "links": bank.extents["links"].sum() / count,
             **{name: readers[group].sum() / count for name, group in self._input_groups.items()},
         }
+
+    def validate(self, candidates: list[Links], episodes: int) -> Work[int]:
+        """Which candidate is best on the validation episodes."""
+        player, episodes_key = (
+            self.frozen(joined(candidates)),
+            key(self.arena.seed, Purpose.VALIDATION),
+        )
+        scores = yield from self.arena.judge(player, len(candidates), episodes, episodes_key)
+        return int(scores.argmax())
 
     def outcome(
         self, links: Links, log: Log, test_episodes: int, /, **metrics: float

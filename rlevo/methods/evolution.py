@@ -36,9 +36,10 @@ def run(domain: Domain, settings: Evolution, seed: int, saved: Snapshot | None) 
 class Loop:
     def __init__(self, domain: Domain, settings: Evolution, seed: int) -> None:
         self.settings = settings
-        self.evolution = settings.evolution
-        self.learns = self.evolution.learning != "none"
         self.arena = Arena(domain, seed)
+        temperature = settings.evolution.temperature * self.arena.spaces.reward_unit
+        self.evolution = settings.evolution.model_copy(update={"temperature": temperature})
+        self.learns = self.evolution.learning != "none"
         self.casting = Casting(self.arena, settings.network, settings.td if self.learns else FROZEN)
         self.neat = Neat(settings.neat, self.casting.shape, self.evolution.population, seed)
         self.log = Log()
@@ -140,13 +141,10 @@ class Loop:
         return improved if self.arena.measure(player)["solved"] else -1
 
     def _validate(self, candidates: list[Candidate]) -> Work[Candidate]:
-        scores = yield from self.arena.judge(
-            self.casting.frozen(joined([each.learned for each in candidates])),
-            len(candidates),
-            self.settings.test.validation,
-            key(self.arena.seed, Purpose.VALIDATION),
-        )
-        return candidates[scores.argmax()]
+        learned = [each.learned for each in candidates]
+        return candidates[
+            (yield from self.casting.validate(learned, self.settings.test.validation))
+        ]
 
     def _done(self, share_of_generation: float) -> float:
         generations = (self.log.entries + share_of_generation) / self.evolution.generations

@@ -35,11 +35,26 @@ def learn(
     arena, born = casting.arena, joined([links])
     player = casting.learner(born)
     weights = player.bank.weights
-    episodes_key = key(arena.seed, purpose)
+    copies = saved["copies"] if saved else np.tile(weights, (settings.test.copies, 1))
+
+    def keep_copy(done: float) -> None:
+        copies[int(done * len(copies)) :] = weights
+
     log = yield from train(
-        arena, player, weights, settings.budget, episodes_key, saved, born=links, **metrics
+        arena,
+        player,
+        weights,
+        settings.budget,
+        key(arena.seed, purpose),
+        saved,
+        after_row=keep_copy,
+        born=links,
+        copies=copies,
+        **metrics,
     )
     if not np.isfinite(weights).all():
         return log.diverged()
-    learned = with_learned_weights(born, player.bank).links
-    return (yield from casting.outcome(learned, log, settings.test.episodes, **metrics))
+    banks = [player.bank._replace(weights=each) for each in (weights, *copies)]
+    learned = [with_learned_weights(born, bank).links for bank in banks]
+    best = (yield from casting.validate(learned, settings.test.validation)) if len(copies) else 0
+    return (yield from casting.outcome(learned[best], log, settings.test.episodes, **metrics))

@@ -10,7 +10,7 @@ from rlevo.settings import Count, Real, Section, probability, setting
 MAX_EPISODES = 10_000_000
 
 # The keys that matter only where there are several policies to choose from.
-CHOOSING = {"test.candidates", "test.validation"}
+CHOOSING = {"test.candidates", "test.copies", "test.validation"}
 NEEDS_DISCRETE = "it learns a value per action, and the domain's actions are continuous"
 
 
@@ -87,4 +87,7 @@ class TestSettings(Section):
 
     episodes: Count = setting(100, "fresh episodes for `test_score`", ge=1, le=MAX_EPISODES)
     candidates: Count = setting(10, "the best networks, of which one is kept", ge=1, le=1000)
+    copies: Count = setting(
+        0, "copies of a learning network, spread over its training, that may be kept", ge=0, le=1000
+    )
     validation: Count = setting(20, "episodes on which each of them is judged", ge=1, le=10_000)

@@ -1,5 +1,7 @@
 """The training loop of a single TD learner."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,6 +23,7 @@ def train(
     key: int,
     saved: Snapshot | None,
     growth: float = 0.0,
+    after_row: Callable[[float], None] = lambda done: None,
     **also_saved: object,
 ) -> Work[Log]:
     """Train until the budget is spent, or `weights`, which the player changes, overflow.
@@ -47,6 +50,7 @@ def train(
             yield Progress(done)
         score = mean_score(round_)
         log.add(int(round_.state["played"]), int(round_.state["steps"]), score=score)
+        after_row(done)
         yield Progress(
             done, score, snapshot=lambda: {**log.snapshot(), **also_saved, "weights": weights}
         )

@@ -27,13 +27,14 @@ def picture(domain: Domain, world: World, port: Port, title: str = "") -> NDArra
     return np.array(canvas.buffer_rgba())[..., :3]
 
 
-def animation(policy: Policy, seed: int, frames: int, steps_per_frame: int) -> bytes:
+def animation(
+    policy: Policy, domain: Domain, seed: int, frames: int, steps_per_frame: int
+) -> bytes:
     """The start of the first test episode of `seed`.
 
     A player may have a method `caption`, which says what lies behind its last decision.
     """
-    domain = policy.domain()
-    world, port = domain.world(), new_port(domain.spaces())
+    world, port = domain.world_to_draw(), new_port(domain.spaces())
     player = policy.player(port)
     stepping.prepare(player, port)
     last = stepping.start(world, port, key(seed, Purpose.TEST), 0)
@@ -48,6 +49,7 @@ def animation(policy: Policy, seed: int, frames: int, steps_per_frame: int) -> b
         if is_over:
             break
         last = stepping.advance(world, port, action)
+        domain.check(world)
         steps += 1
         total += last.reward
     content = io.BytesIO()

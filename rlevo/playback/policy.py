@@ -14,6 +14,7 @@ from rlevo.domains import DOMAINS
 from rlevo.errors import RlevoError, nearest
 from rlevo.interface import Player, Port, new_port
 from rlevo.methods.catalog import POLICY_KINDS
+from rlevo.own.environment import GymDomain
 from rlevo.settings import checked
 from rlevo.store.files import read_json, write_json
 from rlevo.store.policies import AnyPolicy, PolicyFile
@@ -64,20 +65,22 @@ class Policy:
     def player(self, port: Port) -> Player:
         return self._kind.frozen_player(self.file, port)
 
-    def domain(self) -> Domain:
-        """The domain that the policy was trained on."""
-        name = self.file.domain
-        if name not in DOMAINS:
-            raise RlevoError(
-                f"the policy's domain {name!r} is unknown" if name else "the policy has no domain"
-            )
-        domain = checked(DOMAINS[name], self.file.domain_settings, "the policy's domain_settings")
-        own, needed = (
+    def domain(self, other: Domain | None = None) -> Domain:
+        """The domain that the policy was trained on, or `other` if the policy fits it."""
+        name, settings = self.file.domain, self.file.domain_settings
+        # Gymnasium's own environments are safe to make. `module:Id` would import a module.
+        is_safe = name == GymDomain.name and ":" not in str(settings.get("id"))
+        known = GymDomain if is_safe else DOMAINS.get(name or "")
+        domain = other or (known and checked(known, settings, "the policy's domain_settings"))
+        if not domain:
+            reason = "was trained on code of your own" if name else "has no domain"
+            raise RlevoError(f"the policy {reason}. Name the experiment to play it in, with --on.")
+        sizes = {
             (len(each.scale), each.actions, each.outputs)
             for each in (self._spaces, domain.spaces())
-        )
-        if own != needed:
-            raise RlevoError(f"the policy's observations or actions are not those of {name}")
+        }
+        if len(sizes) > 1:
+            raise RlevoError(f"the policy's observations or actions are not those of {domain.name}")
         return domain
 
 

@@ -56,7 +56,7 @@ def progress_board(runs: list[Run], title: str, visible: bool) -> Iterator[list[
 
 
 def _draw(rows: Any, runs: list[Run], title: str, visible: bool, stop: threading.Event) -> None:
-    sizes = np.array([run.condition.family.episodes() for run in runs], float)
+    sizes = np.array([run.condition.size()[0] for run in runs], float)
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left{postfix}"
     with tqdm(
         total=1, desc=title, bar_format=layout, disable=not visible, dynamic_ncols=True

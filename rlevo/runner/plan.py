@@ -1,7 +1,7 @@
 """The runs that a command asks for, checked before any of them starts."""
 
 import platform
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -15,10 +15,12 @@ from rlevo.errors import RlevoError
 from rlevo.experiment.condition import Condition
 from rlevo.experiment.experiment import Experiment
 from rlevo.experiment.file import MAX_RUNS
+from rlevo.experiment.request import requested
 from rlevo.settings import Count, Preset, Table, checked
 from rlevo.store.files import safe_name, write_json
 from rlevo.store.folders import MANIFEST, RunFiles, StoredCondition, read_condition
 from rlevo.store.records import Manifest
+from rlevo.store.sweeps import Sweep, write_sweep
 
 
 class Options(Table):
@@ -26,6 +28,7 @@ class Options(Table):
     runs: Count | None = Field(None, ge=1, le=MAX_RUNS)
     seed: Count = Field(0, ge=0, le=10**15)
     jobs: Count | None = Field(None, ge=1, le=1024)
+    cluster: str | None = None
     out: Path = Path("results")
 
 
@@ -44,11 +47,19 @@ def versions() -> dict[str, str]:
 
 class Plan:
     def __init__(
-        self, experiment: str, methods: Iterable[str], settings: Mapping[str, Any], **options: Any
+        self,
+        experiment: str,
+        methods: Sequence[str],
+        settings: Mapping[str, Any],
+        sweep: Mapping[str, Sequence[Any]],
+        **options: Any,
     ) -> None:
         self.options = checked(Options, options, "options")
         self.experiment = Experiment(experiment)
-        self.conditions = self.experiment.conditions(methods, self.options.preset, settings)
+        self.swept = [key.rpartition(":")[2].strip() for key in sweep]
+        self.conditions, self.notes = requested(
+            self.experiment, methods, self.options.preset, settings, sweep
+        )
         runs = self.options.runs or self.experiment.runs(self.options.preset)
         if (total := runs * len(self.conditions)) > MAX_RUNS:
             raise RlevoError(f"that is {total:,} runs. The limit of one command is {MAX_RUNS:,}.")
@@ -80,6 +91,10 @@ class Plan:
                 written=datetime.now(UTC),
             )
             write_json(self.folder / condition.folder / MANIFEST, manifest)
+        if self.swept:
+            folders = [condition.folder for condition in self.conditions]
+            seeds = [(self.seeds[0], self.seeds[-1])]
+            write_sweep(self.folder, Sweep(keys=self.swept, conditions=folders, seeds=seeds))
 
     def results(self) -> list[StoredCondition]:
         """The finished runs that were asked for, and no others."""
@@ -101,9 +116,10 @@ class Plan:
         ]
         for condition in self.conditions:
             to_run = sum(run.condition is condition for run in unfinished)
+            size, unit = condition.size()
             lines.append(
                 f"  {condition.method:{width}}  {to_run} of {len(self.seeds)} runs to do, "
-                f"each of up to {condition.family.episodes():,} episodes, "
+                f"each of up to {size:,} {unit}, "
                 f"in {self.folder / condition.folder}"
             )
         return "\n".join(lines)

@@ -47,6 +47,9 @@ class RunFiles:
     def way_on(self) -> str:
         return "To compute the run again, delete this file and repeat its `rlevo run` command."
 
+    def lock(self) -> FileLock:
+        return lock(self.folder, f"seed-{self.seed}")
+
     def read_record(self) -> RunRecord:
         return read_json(self.record, RunRecord, self.way_on)
 

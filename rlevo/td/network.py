@@ -15,6 +15,15 @@ def output(rule: Record, network: Network, frame: Floats, action: int) -> float:
 
 
 @inline
+def _energy(network: Network, frame: Floats) -> float:
+    """As in normalised least mean squares, dividing by this suits a step to any size of input."""
+    energy = 0.0
+    for source in network.sources:
+        energy += frame[source] * frame[source]
+    return max(energy, 1.0)
+
+
+@inline
 def update(
     rule: Record,
     network: Network,
@@ -32,6 +41,8 @@ def update(
     """
     value = output(rule, network, frame, action)
     step = alpha * (target - value)
+    if rule.normalise:
+        step /= _energy(network, frame)
     slope = 1.0 if rule.linear else derivative(network, value)
     if rule.trace_decay == 0:
         add_gradient(network, frame, action, blame, step * slope, network.weights)

@@ -7,6 +7,7 @@ from rlevo.settings import Count, Real, Section, probability, setting
 
 class TdSettings(Section):
     alpha: Real = setting(0.1, "learning rate", ge=0, le=1e6)
+    normalise: bool = setting(False, "alpha is divided by the squared size of a network's values")
     anneal: Count = setting(100, "episodes over which alpha falls to 0; 0: it stays", ge=0)
     gamma: Real = probability(0.95, "discount")
     trace_decay: Real = probability(0.0, "lambda, of accumulating eligibility traces")

@@ -10,13 +10,14 @@ from rlevo.analysis.figures.final_scores import final_scores
 from rlevo.analysis.figures.network import KEY, draw_network
 from rlevo.analysis.figures.over_time import birth_scores, learning_curves, network_size, solved
 from rlevo.analysis.figures.series import Results, read_results
+from rlevo.analysis.figures.sweep import sweeps
 from rlevo.discovery import submodules
 from rlevo.store.files import write_atomically
 from rlevo.store.folders import StoredCondition, find_experiments
 from rlevo.store.policies import NetworkFile
 
 PRINT_DPI = 200
-FIGURES = (learning_curves, solved, final_scores, birth_scores, network_size, champions)
+FIGURES = (learning_curves, solved, final_scores, birth_scores, network_size, champions, sweeps)
 
 
 def drawings(results: Results) -> Iterator[Drawing]:

@@ -9,6 +9,7 @@ from rlevo.analysis.conditions import about
 from rlevo.analysis.destinations import is_reference
 from rlevo.analysis.labels import labelled
 from rlevo.analysis.scores import differences_table, methods_table
+from rlevo.analysis.sweeps import best_cells_table
 from rlevo.analysis.text import TextTable, exact, with_bounds
 from rlevo.store.folders import StoredCondition, find_experiments
 from rlevo.store.published import Claim
@@ -62,6 +63,7 @@ def _section(root: Path, folder: Path, conditions: list[StoredCondition]) -> Sec
     title = experiment.title + (" (reference results)" if is_reference(folder) else "")
     summary = f"Folder: {place}. Main metric: {experiment.metric} ({experiment.unit})."
     tables = [methods_table(by_label, with_presets=True), differences_table(by_label)]
+    tables.append(best_cells_table(conditions))
     published, ours = ClaimGroup("Published claims", []), ClaimGroup("Our own goals", [])
     for claim in experiment.claims:
         group = ours if claim.origin == "ours" else published

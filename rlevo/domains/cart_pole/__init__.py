@@ -17,7 +17,9 @@ class CartPole(Domain):
 
     def spaces(self) -> Spaces:
         high = (TRACK_END, 3.0, MAX_ANGLE, 3.0)
-        return Spaces.symmetric(high, scale=tuple(1 / each for each in high), actions=2)
+        return Spaces.symmetric(
+            high, scale=tuple(1 / each for each in high), actions=2, reward_unit=20
+        )
 
     def world(self) -> World:
         from rlevo.domains.cart_pole.world import new_track

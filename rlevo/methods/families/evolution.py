@@ -30,7 +30,7 @@ class Evolution(Family):
     test: TestSettings
 
     def unread(self) -> set[str]:
-        keys = {"budget.episodes", *_HAND_DESIGNED}
+        keys = {"budget.episodes", "test.copies", *_HAND_DESIGNED}
         keys |= set() if self.network.recurrent else {"neat.cycle"}
         return keys | ({"td", "network.output"} if self.evolution.learning == "none" else set())
 

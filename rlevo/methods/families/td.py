@@ -35,7 +35,8 @@ class QLearning(_TdLearning):
     network: NetworkSettings
 
     def unread(self) -> set[str]:
-        return {*CHOOSING, "network.recurrent"}
+        read = {"test.copies", "test.validation"} if self.test.copies else set()
+        return {"network.recurrent", *(CHOOSING - read)}
 
 
 class TableLearning(_TdLearning):
@@ -45,7 +46,7 @@ class TableLearning(_TdLearning):
     table: TableSettings
 
     def unread(self) -> set[str]:
-        return {*CHOOSING, "td.scale", "td.temperature", "td.cooling"}
+        return {*CHOOSING, "td.scale", "td.normalise", "td.temperature", "td.cooling"}
 
     def tilings(self, spaces: Spaces) -> int:
         """Shifted grids would all cut discrete values in the same places."""

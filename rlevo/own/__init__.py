@@ -1,0 +1,1 @@
+"""Users' own tasks as domains: Gymnasium environments, and compiled worlds."""

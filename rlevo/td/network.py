@@ -1,5 +1,7 @@
 """The TD(lambda) update for networks."""
 
+import math
+
 import numpy as np
 
 from rlevo.jit import Record, inline
@@ -40,7 +42,10 @@ def update(
     `frame` is the forward pass that chose the action, and `blame` its backward pass.
     """
     value = output(rule, network, frame, action)
-    step = alpha * (target - value)
+    error = target - value
+    if rule.max_error > 0 and abs(error) > rule.max_error:
+        error = math.copysign(rule.max_error, error)
+    step = alpha * error
     if rule.normalise:
         step /= _energy(network, frame)
     slope = 1.0 if rule.linear else derivative(network, value)

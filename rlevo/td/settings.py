@@ -16,6 +16,9 @@ class TdSettings(Section):
         0.0, "of a network's Boltzmann exploration, in units of value; 0: none", ge=0, le=1e12
     )
     cooling: Real = probability(0.01, "share of the temperature that is left after the annealing")
+    max_error: Real = setting(
+        0.0, "a network learns from TD errors cut to this, in units of output; 0: no limit", ge=0
+    )
     scale: Real = setting(1.0, "c: a value is c times the output", ge=-1e12, le=1e12)
 
     @field_validator("scale")

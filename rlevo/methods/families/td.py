@@ -46,7 +46,8 @@ class TableLearning(_TdLearning):
     table: TableSettings
 
     def unread(self) -> set[str]:
-        return {*CHOOSING, "td.scale", "td.normalise", "td.temperature", "td.cooling"}
+        of_networks = ("scale", "normalise", "temperature", "cooling", "max_error")
+        return {*CHOOSING, *(f"td.{key}" for key in of_networks)}
 
     def tilings(self, spaces: Spaces) -> int:
         """Shifted grids would all cut discrete values in the same places."""

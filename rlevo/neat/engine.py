@@ -35,7 +35,8 @@ class Neat:
         self.genomes = first_genomes(settings, shape, size, generator(seed, Purpose.BIRTH))
         self._unused = record(innovations.COUNTERS)
         self._unused["innovation"] = self.genomes.links["innovation"].max() + 1
-        self._unused["node"] = max(self.genomes.links["target"].max() + 1, first_hidden(shape))
+        last_node = max(self.genomes.links[end].max() for end in ("source", "target"))
+        self._unused["node"] = max(last_node + 1, first_hidden(shape))
         self._overall = no_progress(1)
         self.species = no_progress(0)
         self._speciate(self.genomes, np.zeros(0, np.int64))

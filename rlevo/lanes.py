@@ -218,8 +218,9 @@ def _low_bits_as_exponent(builder: Any, lanes: Any) -> Any:
     return builder.bitcast(builder.shl(builder.bitcast(lanes, _ints), _ints(23)), _floats)
 
 
-# Adding this rounds to a whole number, and leaves it in the low bits as a float32 exponent.
-_TO_LOW_BITS = 1.5 * 2**23 + 127
+# Adding this rounds to a whole number n, and leaves the float32 exponent of 2^(n - 1) in the low
+# bits. It is even, so that halves round the same way as in `_rounded`.
+_TO_LOW_BITS = 1.5 * 2**23 + 126
 # On [-0.5, 0.5], 2^x is (1 + a x + b x^2) / (1 - a x + b x^2), with a relative error under 5e-7.
 _A, _B = 0.346571423, 0.039937527
 
@@ -232,7 +233,7 @@ def sigmoid(sums: Lanes, slope: float) -> Lanes:
     rest = power - whole
     # The bound keeps products of the result clear of denormal numbers, which are slow.
     bounded = at_most(at_least(power, splat(-40)), splat(40))
-    scale = _low_bits_as_exponent(bounded + splat(_TO_LOW_BITS))
-    upper = multiply_add(multiply_add(splat(_B), rest, splat(_A)), rest, splat(1))
+    half_scale = _low_bits_as_exponent(bounded + splat(_TO_LOW_BITS))
+    twice_upper = multiply_add(multiply_add(splat(2 * _B), rest, splat(2 * _A)), rest, splat(2))
     lower = multiply_add(multiply_add(splat(_B), rest, splat(-_A)), rest, splat(1))
-    return lower / multiply_add(upper, scale, lower)
+    return lower / multiply_add(twice_upper, half_scale, lower)

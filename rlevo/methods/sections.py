@@ -16,7 +16,7 @@ NEEDS_DISCRETE = "it learns a value per action, and the domain's actions are con
 
 class EvolutionSettings(Section):
     generations: Count = setting(100, "generations", ge=1, le=10_000_000)
-    population: Count = setting(150, "networks in a generation", ge=2, le=MAX_POPULATION)
+    population: Count = setting(100, "networks in a generation", ge=2, le=MAX_POPULATION)
     episodes: Count = setting(
         0, "episodes in a generation, of all networks; 0: one each", ge=0, le=MAX_EPISODES
     )

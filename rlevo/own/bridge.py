@@ -53,7 +53,7 @@ def new_bridge(environment: gymnasium.Env[Any, Any], spaces: Spaces) -> Bridge:
 def _serve(
     environment: Any, buffers: _Buffers, errors: list[BaseException]
 ) -> Generator[int, int, None]:
-    """ctypes swallows exceptions. A generator never leaves its `try`, so not even Ctrl-C is lost."""
+    """ctypes swallows exceptions. A generator stays inside its `try`, and so catches Ctrl-C too."""
     flatten, space = flattener(environment.observation_space), environment.action_space
     first_action = None if len(buffers.controls) else int(space.start)
     seen, paid, controls = buffers.observation, buffers.reward.data, buffers.controls

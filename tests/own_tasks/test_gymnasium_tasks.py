@@ -79,7 +79,7 @@ def test_continuous_actions_get_the_methods_that_fit(capsys):
     assert runs.test_score[0] == 5
     assert "Left out: neat+q" in capsys.readouterr().err
     with pytest.raises(rlevo.RlevoError, match="continuous"):
-        run(["q-learning"], continuous=True)
+        run(["neat+q"], continuous=True)
 
 
 def test_a_saved_policy_takes_raw_observations():

@@ -22,7 +22,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.table
 
 reproduce-all: .venv/installed
 	@for file in experiments/*.toml; do \

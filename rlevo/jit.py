@@ -152,8 +152,11 @@ def unchecked(function: Function, *examples: Any) -> Function:
 
     Finding the types of tuples takes microseconds, which matters where Python calls at each step.
     """
-    signature = tuple(map(numba.typeof, examples))
-    return function.dispatcher_for(examples).compile(signature)  # type: ignore[attr-defined]
+    return machine_code(function, examples, tuple(map(numba.typeof, examples)))
+
+
+def machine_code(function: Any, owners: tuple[Any, ...], signature: tuple[Any, ...]) -> Any:
+    return function.dispatcher_for(owners).compile(signature)
 
 
 def _cached(function: Callable[..., Any], owners: tuple[type, ...], allocates: bool) -> Any:

@@ -14,8 +14,8 @@ from rlevo.experiment.keys import Layer, flatten
 from rlevo.methods.sections import NetworkSettings
 from rlevo.neat.engine import Neat
 from rlevo.neat.settings import MAX_POPULATION, NeatSettings
-from rlevo.networks.calling import Network, networks
-from rlevo.networks.links import LINK, Shape, joined
+from rlevo.networks.calling import Network, networks, single_network
+from rlevo.networks.links import LINK, Shape
 from rlevo.settings import Count, Table, checked
 from rlevo.store.checkpoints import read_snapshot, write_snapshot
 from rlevo.store.policies import MAX_NODES
@@ -79,7 +79,7 @@ class Population:
         """The network with the highest fitness ever told."""
         if not self.generation:
             raise RlevoError("there is no best network before the first `tell`")
-        self._best = self._best or networks(joined([self._best_links]), self._neat.shape)[0]
+        self._best = self._best or single_network(self._best_links, self._neat.shape)
         return self._best
 
     def ask(self) -> list[Network]:

@@ -77,7 +77,7 @@ def locate(name: str, beside: Path = Path()) -> Path:
     if path.suffix.lower() == ".toml":
         raise RlevoError(f"there is no file {path}")
     raise RlevoError(
-        f"there is no experiment {name!r}. {nearest(name, known)} A Gymnasium environment is gym:ID."
+        f"there is no experiment {name!r}. {nearest(name, known)} For Gymnasium, write gym:ID."
     )
 
 

@@ -1,11 +1,12 @@
 """Two poles on a cart (Stanley and Miikkulainen 2002, section 4.3). The control is a force."""
 
 import math
+from typing import Any
 
 from rlevo.domain import Domain, Play, Spaces, World
+from rlevo.domains.cart_pole import TRACK_END, draw_cart
 from rlevo.settings import Real, setting
 
-TRACK_END = 2.4
 MAX_ANGLE = math.radians(36)
 MAX_FORCE = 10.0
 ENDURANCE = 100_000
@@ -52,3 +53,6 @@ class DoublePole(Domain):
             return {"solved": 0}
         starts = (play(new_rig(self, SHORT_TRIAL, varied=True), STARTS) == SHORT_TRIAL).sum()
         return {"solved": int(starts >= STARTS_NEEDED), "starts_balanced": int(starts)}
+
+    def draw(self, world: World, observation: Any, axes: Any) -> None:
+        draw_cart(axes, observation[0], [(observation[1], 1.0), (observation[2], 0.1)])

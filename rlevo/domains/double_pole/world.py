@@ -4,7 +4,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rlevo.domains.double_pole import ENDURANCE, MAX_ANGLE, TRACK_END, DoublePole
+from rlevo.domains.cart_pole import TRACK_END
+from rlevo.domains.double_pole import ENDURANCE, MAX_ANGLE, DoublePole
 from rlevo.domains.double_pole.physics import Motion, advance
 from rlevo.interface import Port, Step, reset, score, solved, step
 from rlevo.jit import Record, fields, implements, inline, record

@@ -1,5 +1,9 @@
 """Mountain car (Whiteson and Stone 2006, section 4.1). Actions: back, coast, forward."""
 
+from typing import Any
+
+import numpy as np
+
 from rlevo.domain import Domain, Spaces, World
 from rlevo.settings import Count, setting
 
@@ -19,6 +23,17 @@ class MountainCar(Domain):
         return Spaces((LEFT_WALL, -TOP_SPEED), (GOAL, TOP_SPEED), (1, 1 / TOP_SPEED), actions=3)
 
     def world(self) -> World:
-        from rlevo.domains.mountain_car.world import new_valley
+        from typing import Any
+
+import numpy as np
+
+from rlevo.domains.mountain_car.world import new_valley
 
         return new_valley(self)
+
+    def draw(self, world: World, observation: Any, axes: Any) -> None:
+        road = np.linspace(LEFT_WALL, GOAL, 100)
+        axes.plot(road, np.sin(3 * road), color="grey")
+        axes.plot(GOAL, np.sin(3 * GOAL), "*", color="#E69F00", markersize=16)
+        axes.plot(observation[0], np.sin(3 * observation[0]), "o", color="#0072B2", markersize=14)
+        axes.set(xlabel="position", yticks=[])

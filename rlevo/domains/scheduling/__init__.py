@@ -1,6 +1,6 @@
 """Server job scheduling (Whiteson and Stone 2006, section 4.2)."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from rlevo.domain import Domain, Spaces, World
 from rlevo.settings import setting
@@ -30,3 +30,11 @@ class ServerScheduling(Domain):
         from rlevo.domains.scheduling.world import new_queue
 
         return new_queue(self)
+
+    def draw(self, world: World, observation: Any, axes: Any) -> None:
+        axes.imshow(observation.reshape(TYPES, BANDS), cmap="Blues", vmin=0, vmax=50, aspect="auto")
+        for cell, count in enumerate(observation):
+            axes.text(cell % BANDS, cell // BANDS, f"{count:.0f}", ha="center", va="center")
+        axes.set_xticks(range(BANDS), [f"from {band * BAND_WIDTH}" for band in range(BANDS)])
+        axes.set_yticks(range(TYPES), [str(row + 1) for row in range(TYPES)])
+        axes.set(xlabel="age of the waiting jobs", ylabel="type")

@@ -47,7 +47,7 @@ class Elevators(Domain):
     view: Literal["features", "state"] = setting(
         "features", "a car observes Crites and Barto's inputs, or every button and car as it is"
     )
-    wait_unit: Real = setting(30.0, "seconds of wait that make a network's input 1", ge=0.1, le=1e6)
+    wait_unit: Real = setting(100.0, "seconds of wait that make an input 1", ge=0.1, le=1e6)
     measured_hours: Count = setting(30, "test hours for `mean_wait` and the like", ge=1, le=10_000)
 
     def spaces(self) -> Spaces:

@@ -51,8 +51,10 @@ class Elevators(Domain):
     measured_hours: Count = setting(30, "test hours for `mean_wait` and the like", ge=1, le=10_000)
 
     def spaces(self) -> Spaces:
+        # Per observed value: its least, its most, and its scale.
+        ranges: list[tuple[float, float, float]]
         if self.view == "state":
-            ranges = [(0.0, self.cars, 1 / self.cars)]
+            ranges = [(0, self.cars, 1 / self.cars)]
             ranges += [(UNLIT, HOUR, 1 / self.wait_unit)] * self.floors
             floor, riders = (0, self.floors, 1 / self.floors), (0, self.capacity, 1 / self.capacity)
             ranges += [floor, (DOWN, UP, 1), riders, (0, 1, 1)] * self.cars

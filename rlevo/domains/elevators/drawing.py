@@ -54,7 +54,7 @@ def _draw_waits(building: "Building", now: float, axes: Axes) -> None:
         recent["origin"] + 1, recent["arrived"] - now, ends - now, color=GREY, lw=5, alpha=0.2
     )
     waiting = np.bincount(recent["origin"][np.isinf(recent["boarded"])])
-    for floor in np.flatnonzero(waiting):
+    for floor in np.flatnonzero(waiting).tolist():
         axes.text(_QUEUES / 2, floor + 1, str(waiting[floor]), ha="center", va="center", size=9)
 
 

@@ -1,6 +1,7 @@
 """Figures of elevator control: the four measures, and learning on a logarithmic axis."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from rlevo.analysis.conditions import sample
 from rlevo.analysis.curves import band
@@ -50,7 +51,7 @@ def waits_while_learning(results: Results) -> Iterator[Drawing]:
         return
     figure, (axes,) = panels(WIDTH, 3.8)
     for series in rows:
-        style = {"color": series.colour, "label": series.label_with_runs}
+        style: dict[str, Any] = {"color": series.colour, "label": series.label_with_runs}
         if series.condition.manifest.learns:
             line = band(series.finished, "score", "episodes")
             axes.plot(line.x, -line.mean, lw=1.4, linestyle=series.dashes, **style)

@@ -11,6 +11,7 @@ from rlevo.jit import Record, as_record, fields, implements, inline, record
 from rlevo.lanes import Floats
 from rlevo.store.policies import Coding
 from rlevo.streams import chance
+from rlevo.td.exploration import CLOSED, cooled, draw
 from rlevo.td.rules import learning_rate, td_target
 from rlevo.td.settings import TdSettings
 
@@ -36,8 +37,11 @@ class TablePlayer(NamedTuple):
     tiling: Tiling
     # By tile and action. A Q-value is the sum over the tilings.
     values: Values
-    # The `td.*` settings, and `on_policy`: Sarsa rather than Q-learning.
+    # The `td.*` settings; `on_policy`: Sarsa rather than Q-learning; and `goal_cooling`.
     rule: Record
+    # One, for Boltzmann exploration; or none, and then the first of the best actions is taken.
+    temperatures: Values
+    merits: Values
     # The episodes that it has played, and the decisions in this one.
     ages: NDArray[np.int64]
     count: Record
@@ -46,16 +50,28 @@ class TablePlayer(NamedTuple):
     actions: NDArray[np.int64]
 
 
+def new_tiling(coding: Coding, tilings: int = 1) -> Tiling:
+    return Tiling(np.array(coding.offset), np.array(coding.scale), np.array(coding.bins), tilings)
+
+
 def new_player(
-    coding: Coding, tilings: int, values: Values, td: TdSettings, on_policy: bool = False
+    coding: Coding,
+    tilings: int,
+    values: Values,
+    td: TdSettings,
+    on_policy: bool = False,
+    temperature: float | None = None,
+    cooling: float = 1.0,
 ) -> TablePlayer:
     decay = td.gamma * td.trace_decay
     steps = math.log(SMALLEST_TRACE, decay) if 0 < decay < 1 else decay * LONGEST_TRACE
     ring = min(int(steps), LONGEST_TRACE) + 2
     return TablePlayer(
-        Tiling(np.array(coding.offset), np.array(coding.scale), np.array(coding.bins), tilings),
+        new_tiling(coding, tilings),
         values,
-        as_record(td, on_policy=on_policy),
+        as_record(td, on_policy=on_policy, goal_cooling=cooling),
+        np.array([] if temperature is None else [temperature], np.float64),
+        np.zeros(values.shape[1]),
         np.zeros(1, np.int64),
         record(fields(decisions=np.int64)),
         np.zeros((ring, tilings), np.int64),
@@ -64,17 +80,23 @@ def new_player(
 
 
 @inline
-def find_tiles(tiling: Tiling, observation: Floats, tiles: NDArray[np.int64]) -> None:
-    for layer in range(tiling.tilings):
-        tile = layer
-        for axis in range(len(tiling.bins)):
-            count = tiling.bins[axis] + (tiling.tilings > 1)
+def tile_of(tiling: Tiling, observation: Floats, layer: int) -> int:
+    tile = layer
+    for axis in range(len(tiling.bins)):
+        count = tiling.bins[axis] + (tiling.tilings > 1)
+        position = (observation[axis] - tiling.offset[axis]) * tiling.scale[axis]
+        if layer > 0:
             # Odd multiples keep the tilings off the diagonal (Miller and Glanz 1996).
             shift = layer * (2 * axis + 1) / tiling.tilings
-            position = (observation[axis] - tiling.offset[axis]) * tiling.scale[axis]
             position += shift - int(shift)
-            tile = tile * count + (int(min(position, count - 1)) if position > 0 else 0)
-        tiles[layer] = tile
+        tile = tile * count + (int(min(position, count - 1)) if position > 0 else 0)
+    return tile
+
+
+@inline
+def find_tiles(tiling: Tiling, observation: Floats, tiles: NDArray[np.int64]) -> None:
+    for layer in range(tiling.tilings):
+        tiles[layer] = tile_of(tiling, observation, layer)
 
 
 @inline
@@ -96,6 +118,19 @@ def best_action(values: Values, tiles: NDArray[np.int64], mask: Floats) -> int:
                 best = action
                 best_value = action_value
     return max(best, 0)
+
+
+@inline
+def _choose(player: TablePlayer, tiles: NDArray[np.int64], port: Port) -> int:
+    if chance(port.exploration, player.rule.epsilon):
+        return random_action(port)
+    greedy = best_action(player.values, tiles, port.mask)
+    if len(player.temperatures) == 0:
+        return greedy
+    for action in range(len(player.merits)):
+        is_allowed = port.mask[action] > 0
+        player.merits[action] = value(player.values, tiles, action) if is_allowed else CLOSED
+    return draw(player.merits, greedy, player.temperatures[0], port.exploration)
 
 
 @inline
@@ -128,13 +163,17 @@ def _decide(player: TablePlayer, alpha: float, port: Port, last: Step) -> int:
     now = player.count.decisions % len(player.actions)
     tiles = player.tiles[now]
     find_tiles(player.tiling, port.observation, tiles)
-    action = greedy = best_action(player.values, tiles, port.mask)
-    if chance(port.exploration, player.rule.epsilon):
-        action = random_action(port)
+    if player.rule.on_policy:
+        followed = _choose(player, tiles, port)
+    else:
+        followed = best_action(player.values, tiles, port.mask)
     if alpha > 0 and player.count.decisions > 0:
-        followed = action if player.rule.on_policy else greedy
         next_value = 0.0 if last.terminated else value(player.values, tiles, followed)
         _update(player, td_target(player.rule, last.reward, last.discount, next_value), alpha)
+    # Q-learning chooses after its update, which matters when an action leaves the state as it was.
+    action = followed if player.rule.on_policy else _choose(player, tiles, port)
+    if last.terminated and len(player.temperatures) > 0:
+        player.temperatures[0] = cooled(player.temperatures[0], player.rule.goal_cooling)
     player.actions[now] = action
     player.count.decisions += 1
     return action

@@ -65,8 +65,5 @@ class TableLearning(_TdLearning):
 METHODS = {
     "q-learning": Method("Q-learning on a hand-designed network", QLearning),
     "sarsa-cmac": Method("Sarsa on overlapping grids of tiles", TableLearning),
-    "tabular-q": Method(
-        "Q-learning on a plain table", TableLearning, {"table.tilings": 1, "table.on_policy": False}
-    ),
 }
 POLICY_KINDS = {"table": (TableFile, "rlevo.methods.tables")}

@@ -15,7 +15,7 @@ from rlevo.neat.settings import NeatSettings
 from rlevo.store.policies import NetworkFile
 from rlevo.td.settings import TdSettings
 
-_HAND_DESIGNED = {"network.hidden", "network.direct", "network.initial_sd"}
+_HAND_DESIGNED = {"network.hidden", "network.direct", "network.initial_sd", "network.weights_seed"}
 
 
 class Evolution(Family):
@@ -31,6 +31,7 @@ class Evolution(Family):
 
     def unread(self) -> set[str]:
         keys = {"budget.episodes", *_HAND_DESIGNED}
+        keys |= set() if self.network.recurrent else {"neat.cycle"}
         return keys | ({"td", "network.output"} if self.evolution.learning == "none" else set())
 
     def misfit(self, domain: Domain) -> str | None:

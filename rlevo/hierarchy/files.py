@@ -9,14 +9,15 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from rlevo.settings import Table
-from rlevo.store.policies import MAX_NODES, Coding, PolicyFile
+from rlevo.store.policies import Coding, PolicyFile
 
 DONE = -1
+MAX_ACTIONS = 500
 
 
 class HierarchyFile(PolicyFile):
     coding: Coding
-    actions: int = Field(ge=1, le=MAX_NODES)
+    actions: int = Field(ge=1, le=MAX_ACTIONS)
 
     def check(self, numbers: list[int], low: int, end: int, what: str) -> None:
         if not self.coding.bins:

@@ -7,7 +7,6 @@ from rlevo.neat.innovations import Innovations, mark_link, mark_split
 from rlevo.networks.links import Ints, Links, Shape, number_nodes
 from rlevo.streams import Stream, below, between, chance, uniform
 
-
 # In a small genome, the chance that a link is split if no older one was.
 _SPLIT_OLDEST = 0.7
 

@@ -42,7 +42,7 @@ class TablePlayer(NamedTuple):
     # One, for Boltzmann exploration; or none, and then the first of the best actions is taken.
     temperatures: Values
     merits: Values
-    # The episodes that it has played, and the decisions in this one.
+    # The episodes that it has played, the decisions in this one, and the latest one's place.
     ages: NDArray[np.int64]
     count: Record
     # A ring of the latest decisions: their tiles, and their actions.
@@ -73,7 +73,7 @@ def new_player(
         np.array([] if temperature is None else [temperature], np.float64),
         np.zeros(values.shape[1]),
         np.zeros(1, np.int64),
-        record(fields(decisions=np.int64)),
+        record(fields(decisions=np.int64, latest=np.int64)),
         np.zeros((ring, tilings), np.int64),
         np.zeros(ring, np.int64),
     )
@@ -108,28 +108,27 @@ def value(values: Values, tiles: NDArray[np.int64], action: int) -> float:
 
 
 @inline
-def best_action(values: Values, tiles: NDArray[np.int64], mask: Floats) -> int:
+def _weigh(player: TablePlayer, tiles: NDArray[np.int64], mask: Floats) -> int:
+    """Write each action's merit, and return the best action."""
     best = -1
-    best_value = 0.0
-    for action in range(values.shape[1]):
+    best_merit = CLOSED
+    for action in range(len(player.merits)):
+        player.merits[action] = CLOSED
         if mask[action] > 0:
-            action_value = value(values, tiles, action)
-            if best < 0 or action_value > best_value:
+            merit = player.merits[action] = value(player.values, tiles, action)
+            if best < 0 or merit > best_merit:
                 best = action
-                best_value = action_value
+                best_merit = merit
     return max(best, 0)
 
 
 @inline
-def _choose(player: TablePlayer, tiles: NDArray[np.int64], port: Port) -> int:
-    if chance(port.exploration, player.rule.epsilon):
+def _choose(player: TablePlayer, greedy: int, port: Port) -> int:
+    """By the merits that `_weigh` wrote."""
+    if player.rule.epsilon > 0 and chance(port.exploration, player.rule.epsilon):
         return random_action(port)
-    greedy = best_action(player.values, tiles, port.mask)
     if len(player.temperatures) == 0:
         return greedy
-    for action in range(len(player.merits)):
-        is_allowed = port.mask[action] > 0
-        player.merits[action] = value(player.values, tiles, action) if is_allowed else CLOSED
     return draw(player.merits, greedy, player.temperatures[0], port.exploration)
 
 
@@ -137,7 +136,7 @@ def _choose(player: TablePlayer, tiles: NDArray[np.int64], port: Port) -> int:
 def _update(player: TablePlayer, target: float, alpha: float) -> None:
     """Move the last decision's value toward `target`, and earlier ones by their traces."""
     ring = len(player.actions)
-    latest = (player.count.decisions - 1) % ring
+    latest = player.count.latest
     error = target - value(player.values, player.tiles[latest], player.actions[latest])
     step = alpha * error / player.tiling.tilings
     for age in range(min(player.count.decisions, ring - 1)):
@@ -160,20 +159,24 @@ def _alpha(player: TablePlayer, member: int) -> float:
 
 @implements(decide, TablePlayer)
 def _decide(player: TablePlayer, alpha: float, port: Port, last: Step) -> int:
-    now = player.count.decisions % len(player.actions)
+    count = player.count
+    now = count.latest + 1 if count.latest + 1 < len(player.actions) else 0
     tiles = player.tiles[now]
     find_tiles(player.tiling, port.observation, tiles)
-    if player.rule.on_policy:
-        followed = _choose(player, tiles, port)
-    else:
-        followed = best_action(player.values, tiles, port.mask)
-    if alpha > 0 and player.count.decisions > 0:
+    greedy = _weigh(player, tiles, port.mask)
+    followed = _choose(player, greedy, port) if player.rule.on_policy else greedy
+    if alpha > 0 and count.decisions > 0:
         next_value = 0.0 if last.terminated else value(player.values, tiles, followed)
         _update(player, td_target(player.rule, last.reward, last.discount, next_value), alpha)
-    # Q-learning chooses after its update, which matters when an action leaves the state as it was.
-    action = followed if player.rule.on_policy else _choose(player, tiles, port)
+    action = followed
+    if not player.rule.on_policy:
+        # Q-learning chooses after its update, lest it repeat an action that has just led nowhere.
+        if count.decisions > 0 and tiles[0] == player.tiles[count.latest, 0]:
+            greedy = _weigh(player, tiles, port.mask)
+        action = _choose(player, greedy, port)
     if last.terminated and len(player.temperatures) > 0:
         player.temperatures[0] = cooled(player.temperatures[0], player.rule.goal_cooling)
     player.actions[now] = action
-    player.count.decisions += 1
+    count.latest = now
+    count.decisions += 1
     return action

@@ -6,7 +6,7 @@ from rlevo.descriptions import Described
 from rlevo.domain import Domain
 from rlevo.domains.finite import FiniteDomain
 from rlevo.errors import nearest
-from rlevo.hierarchy.files import MachineFile, TaskGraphFile
+from rlevo.hierarchy.files import MAX_ACTIONS, MachineFile, TaskGraphFile
 from rlevo.hierarchy.settings import MaxqSettings, OptionSettings, SubgoalSettings, TabularSettings
 from rlevo.methods.contract import Family, Method
 from rlevo.methods.families.fixed import FixedController
@@ -60,6 +60,8 @@ class Hierarchy(Family):
             return "it needs discrete observations and actions, and one actor"
         if math.prod(spaces.levels) > MAX_OBSERVATIONS:
             return f"the domain passes the limit of {MAX_OBSERVATIONS:,} different observations"
+        if spaces.actions > MAX_ACTIONS:
+            return f"the domain passes the limit of {MAX_ACTIONS} actions"
         return self.missing(domain)
 
     def missing(self, domain: Domain) -> str | None:

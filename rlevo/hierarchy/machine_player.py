@@ -109,12 +109,12 @@ def _choose(player: MachinePlayer, alpha: float, port: Port, state: int, node: i
 def _run_to_action(player: MachinePlayer, alpha: float, port: Port) -> int:
     controller = player.controller
     state = tile_of(player.tiling, port.observation, 0)
-    node = np.int64(controller.onward[state, player.now.node])
+    node = controller.onward[state, player.now.node]
     while controller.actions[state, node] == NONE:
         if controller.onward[state, node] == NONE:
-            node = np.int64(_choose(player, alpha, port, state, node))
+            node = _choose(player, alpha, port, state, node)
         else:
-            node = np.int64(controller.onward[state, node])
+            node = controller.onward[state, node]
     player.now.node = node
     return controller.actions[state, node]
 

@@ -82,4 +82,5 @@ def root_task(actions: int, subgoals: Sequence[Subgoal]) -> Task:
         follow = Child(leaves, sees=subgoal.place, pick=option.policy)
         return Task(option.name, [follow], done=lambda values: not option.applies(values))
 
-    return Task("root", [Child([node]) for node in (*leaves, *map(subtask, subgoals))])
+    nodes: list[Task | Primitive] = [*leaves, *map(subtask, subgoals)]
+    return Task("root", [Child([node]) for node in nodes])

@@ -45,9 +45,10 @@ class TablePlayer(NamedTuple):
     # The episodes that it has played, the decisions in this one, and the latest one's place.
     ages: NDArray[np.int64]
     count: Record
-    # A ring of the latest decisions: their tiles, and their actions.
+    # A ring of the latest decisions: their tiles and actions, and the discounts that led to them.
     tiles: NDArray[np.int64]
     actions: NDArray[np.int64]
+    discounts: Values
 
 
 def new_tiling(coding: Coding, tilings: int = 1) -> Tiling:
@@ -76,6 +77,7 @@ def new_player(
         record(fields(decisions=np.int64, latest=np.int64)),
         np.zeros((ring, tilings), np.int64),
         np.zeros(ring, np.int64),
+        np.ones(ring),
     )
 
 
@@ -143,7 +145,7 @@ def _update(player: TablePlayer, target: float, alpha: float) -> None:
         # A negative index wraps round the ring.
         for tile in player.tiles[latest - age]:
             player.values[tile, player.actions[latest - age]] += step
-        step *= player.rule.gamma * player.rule.trace_decay
+        step *= player.rule.gamma * player.rule.trace_decay * player.discounts[latest - age]
 
 
 @implements(begin, TablePlayer)
@@ -177,6 +179,7 @@ def _decide(player: TablePlayer, alpha: float, port: Port, last: Step) -> int:
     if last.terminated and len(player.temperatures) > 0:
         player.temperatures[0] = cooled(player.temperatures[0], player.rule.goal_cooling)
     player.actions[now] = action
+    player.discounts[now] = last.discount
     count.latest = now
     count.decisions += 1
     return action

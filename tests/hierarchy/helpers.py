@@ -9,6 +9,7 @@ from rlevo.descriptions import Child, Option, Primitive, Task
 from rlevo.domain import Spaces
 from rlevo.domains.finite import FiniteDomain, Outcome
 from rlevo.experiment.experiment import Experiment
+from rlevo.experiment.request import requested
 from rlevo.interface import new_port
 from rlevo.methods.arena import new_round
 from rlevo.methods.selection import new_selection
@@ -48,7 +49,7 @@ class Corridor(FiniteDomain):
 
 def condition(experiment, method, **settings):
     overrides = {key.replace("__", "."): value for key, value in settings.items()}
-    return Experiment(experiment).conditions([method], "standard", overrides)[0]
+    return requested(Experiment(experiment), [method], "standard", overrides, {})[0][0]
 
 
 def finished(chosen, seed=0, saved=None, snapshots=None, domain=None):

@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -116,7 +118,8 @@ def taxi_runs(tmp_path_factory):
 
 def test_saved_policies_score_as_they_did(taxi_runs):
     for path, score in taxi_runs.values():
-        assert evaluate(rlevo.load(path), 20, 0)[0].mean() == pytest.approx(score)
+        policy = rlevo.load(path)
+        assert evaluate(policy, policy.domain(), 20, 0)[0].mean() == pytest.approx(score)
 
 
 def test_a_loaded_hierarchy_remembers_its_subtask_unless_it_is_greedy(taxi_runs):
@@ -125,7 +128,7 @@ def test_a_loaded_hierarchy_remembers_its_subtask_unless_it_is_greedy(taxi_runs)
         policy = rlevo.load(taxi_runs[method][0])
         assert policy([2, 0, 4, 0]) == north
         assert policy([1, 0, 4, 2]) == after_a_change
-    assert animation(policy, 0, 2, 1).startswith(b"GIF")
+    assert animation(policy, policy.domain(), 0, 2, 1).startswith(b"GIF")
 
 
 @pytest.mark.parametrize(
@@ -165,3 +168,14 @@ def test_each_study_gets_its_own_figure(experiment, methods, figure, tmp_path):
     quick(experiment, methods, tmp_path, runs=1)
     names = {each.name for each in drawings(read_results(read_experiment(tmp_path / experiment)))}
     assert names & {"close-up", "scaling", "steps-per-episode"} == {figure}
+
+
+def test_the_example_in_the_docs_runs_and_an_edit_makes_a_new_condition(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "hierarchies.md").read_text()
+    code, experiment = re.findall(r"```(?:python|toml)\n(.*?)```", page, re.DOTALL)
+    (tmp_path / "door.py").write_text(code)
+    (tmp_path / "door.toml").write_text(experiment)
+    runs = quick(tmp_path / "door.toml", [], tmp_path, runs=1)
+    assert runs.test_score.tolist() == [-12] * 6
+    (tmp_path / "door.py").write_text(code.replace("Outcome(1, -1,", "Outcome(1, -2,"))
+    assert quick(tmp_path / "door.toml", "optimal", tmp_path, runs=1).test_score[0] == -24

@@ -4,6 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from typing import Any
+
+import numpy as np
+
 from rlevo.domain import Domain, Spaces, World
 from rlevo.settings import Count, setting
 
@@ -23,11 +27,7 @@ class MountainCar(Domain):
         return Spaces((LEFT_WALL, -TOP_SPEED), (GOAL, TOP_SPEED), (1, 1 / TOP_SPEED), actions=3)
 
     def world(self) -> World:
-        from typing import Any
-
-import numpy as np
-
-from rlevo.domains.mountain_car.world import new_valley
+        from rlevo.domains.mountain_car.world import new_valley
 
         return new_valley(self)
 

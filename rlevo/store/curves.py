@@ -77,10 +77,10 @@ def _parse(lines: list[list[str]], rows: int, last_row: Sequence[float]) -> Curv
     table = np.empty((rows, len(header)))
     for index, line in enumerate(body):
         try:
-            table[index] = [float(cell) for cell in line if cell]
+            table[index] = np.reshape([float(cell) for cell in line if cell], len(header))
         except ValueError:
             table[index] = np.nan
-        if len(line) < len(header) or not np.isfinite(table[index]).all():
+        if not np.isfinite(table[index]).all():
             raise ValueError(
                 f"row {index + 1} must hold {len(header)} plain numbers, with a point for "
                 f"decimals, but is {','.join(line)[:60]!r}"

@@ -29,7 +29,7 @@ def index_rows(conditions: Iterable[StoredCondition]) -> list[dict[str, Any]]:
 
 
 def rebuild_index(experiment_folder: Path) -> None:
-    with lock(experiment_folder, INDEX):
+    with lock(experiment_folder, "index"):
         rows = index_rows(read_experiment(experiment_folder))
         if rows:
             write_csv(experiment_folder / INDEX, rows[0], (row.values() for row in rows))

@@ -14,6 +14,7 @@ from rlevo.store.policies import TableFile, count_tiles
 from rlevo.td.settings import TdSettings
 
 MAX_TABLE = 100_000_000
+MAX_NETWORK = 5_000_000
 
 
 class _TdLearning(Family):
@@ -37,6 +38,13 @@ class QLearning(_TdLearning):
     def unread(self) -> set[str]:
         read = {"test.copies", "test.validation"} if self.test.copies else set()
         return {"network.recurrent", *(CHOOSING - read)}
+
+    def misfit(self, domain: Domain) -> str | None:
+        spaces = domain.spaces()
+        inputs = sum(spaces.bins(self.network.bins or 1))
+        if (inputs + spaces.outputs) * self.network.hidden > MAX_NETWORK:
+            return f"its network would pass the limit of {MAX_NETWORK:,} links"
+        return super().misfit(domain)
 
 
 class TableLearning(_TdLearning):

@@ -136,7 +136,8 @@ def read_file(path: Path) -> ExperimentFile:
 
 
 def _hint(error: Exception) -> str:
-    if "end of a table declaration" in str(error):
+    # After [methods.neat], the parser takes [methods.neat+q] for the same table again.
+    if "end of a table declaration" in str(error) or "Cannot declare ('methods'" in str(error):
         return '. A name with "+" or a space needs quotes: [methods."neat+q"]'
     return ". Text needs straight double quotes" if "Invalid value" in str(error) else ""
 

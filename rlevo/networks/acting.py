@@ -62,11 +62,26 @@ def write_inputs(adapter: Adapter, network: Network, observation: Floats, frame:
         store(frame, INPUTS_AT + block, splat(0))
     first = INPUTS_AT
     for index in range(len(adapter.bins)):
-        position = (observation[index] - adapter.offset[index]) * adapter.scale[index]
-        # In this order, NaN falls into the first bin.
-        position = min(position, np.float32(adapter.bins[index] - 1)) if position > 0 else 0
-        frame[np.uint64(first + int(position))] = 1
+        frame[np.uint64(first + _bin(adapter, observation, index))] = 1
         first += adapter.bins[index]
+
+
+@inline
+def has_same_bins(adapter: Adapter, observation: Floats, frame: Floats) -> bool:
+    """Whether inputs are binary, and `frame` holds those of this observation already."""
+    is_same = len(adapter.bins) > 0
+    first = INPUTS_AT
+    for index in range(len(adapter.bins)):
+        is_same &= frame[np.uint64(first + _bin(adapter, observation, index))] == 1
+        first += adapter.bins[index]
+    return is_same
+
+
+@inline
+def _bin(adapter: Adapter, observation: Floats, index: int) -> int:
+    position = (observation[index] - adapter.offset[index]) * adapter.scale[index]
+    # In this order, NaN falls into the first bin.
+    return int(min(position, np.float32(adapter.bins[index] - 1))) if position > 0 else 0
 
 
 @inline

@@ -8,7 +8,14 @@ from numpy.typing import NDArray
 from rlevo.interface import Port, Step, begin, decide, random_action, seat_of
 from rlevo.jit import Record, as_record, fields, implements, inline, kernel
 from rlevo.lanes import LANES, Floats, aligned_zeros, expecting, splat, store
-from rlevo.networks.acting import Adapter, control, greedy_action, write_controls, write_inputs
+from rlevo.networks.acting import (
+    Adapter,
+    control,
+    greedy_action,
+    has_same_bins,
+    write_controls,
+    write_inputs,
+)
 from rlevo.networks.bank import INPUTS_AT, Bank, Network, network_of, new_frames
 from rlevo.networks.links import Ints
 from rlevo.networks.passes import backward, forget, forward
@@ -106,8 +113,11 @@ def _observe(
     action = 0
     next_output = 0.0
     if not last.terminated:
-        write_inputs(player.adapter, seat.network, observation, frame)
-        forward(seat.network, frame)
+        # Coarse bins seldom change, and a frozen network without memory then repeats itself.
+        may_repeat = seat.alpha == 0 and pending.action >= 0 and not seat.network.shape.recurrent
+        if not (may_repeat and has_same_bins(player.adapter, observation, frame)):
+            write_inputs(player.adapter, seat.network, observation, frame)
+            forward(seat.network, frame)
         action = greedy_action(player.adapter, seat.network, frame, mask)
         action = expecting(action, pending.action)
         next_output = output(player.rule, seat.network, frame, action)

@@ -4,10 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from typing import Any
-
-import numpy as np
-
 from rlevo.domain import Domain, Spaces, World
 from rlevo.settings import Count, setting
 

@@ -40,7 +40,9 @@ class MachinePlayer(NamedTuple):
     journal: Journal
 
     def caption(self) -> str:
-        return unpacked(self.controller.names)[self.now["node"]]
+        """The innermost two machines, which is all that fits."""
+        stack = unpacked(self.controller.names)[self.now["node"]].split(" > ")
+        return " > ".join(stack[-2:])
 
 
 def new_player(

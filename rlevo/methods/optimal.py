@@ -19,6 +19,7 @@ def run(domain: FiniteDomain, settings: Optimal, seed: int, saved: None) -> Work
     for q in sweeps(model, settings.td.gamma):  # noqa: B007 (the last one is used)
         yield Progress(0, training=False)
     arena.world = new_walk(domain, np.arange(len(q), dtype=np.float32).reshape(-1, 1))
-    player = new_player(coding_for(Spaces.discrete((len(q),)), 0), 1, q, FROZEN)
+    states = Spaces.discrete((len(q),), actions=model.actions)
+    player = new_player(coding_for(states, 0), 1, q, FROZEN)
     tested = yield from arena.test(player, settings.test.episodes)
     return Outcome(tested | {"start_value": start_value(model, q)})

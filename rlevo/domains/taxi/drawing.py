@@ -13,7 +13,7 @@ def draw(taxi: Taxi, seen: Seen, axes: Axes) -> None:
     axes.vlines(range(size), 0, size, color="#dddddd", lw=0.6)
     for name, colour, (row, column) in zip(STANDS, COLOURS, stands, strict=True):
         axes.add_patch(Rectangle((column, row), 1, 1, color=colour, lw=0))
-        axes.text(column + 0.08, row + 0.08, name, va="top", size=45 / size)
+        axes.text(column + 0.08, row + 0.08, name, va="top", size=max(45 / size, 7))
     for rows, east in taxi.walls():
         axes.vlines(east, rows.start, rows.stop, color="black", lw=3)
     taxi_square = seen.square

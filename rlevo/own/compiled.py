@@ -1,6 +1,7 @@
 """A user's compiled domain. Its code travels with its class, so it runs in any worker."""
 
 import collections
+import sys
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
@@ -65,6 +66,9 @@ def _world_class(name: str, fields: tuple[str, ...], bodies: dict[str, Body]) ->
 
     world = collections.namedtuple(name, fields, module=__name__)  # type: ignore[misc]
     for function in filter(is_users, reachable(bodies.values())):
+        # When Numba loads cached code, it imports the module of each function in it.
+        if function.__module__ not in sys.modules:
+            function.__module__ = __name__
         jit.make_callable(function)
     for generic, body in bodies.items():
         jit.implements(getattr(interface, generic), world)(body)

@@ -1,0 +1,107 @@
+"""NEAT as a whole, through `rlevo.Population`."""
+
+import numpy as np
+import pytest
+
+import rlevo
+from tests.neat.breeding import STANLEY
+
+CASES = [[0, 0], [0, 1], [1, 0], [1, 1]]
+
+
+def population(size=40, seed=0, **neat):
+    settings = {"neat": STANLEY | neat, "network.slope": 4.9}
+    return rlevo.Population(2, 1, size, seed, settings)
+
+
+def errors(networks):
+    return abs(np.array([network(CASES)[:, 0] for network in networks]) - [0, 1, 1, 0])
+
+
+def fitness(networks):
+    return (4 - errors(networks).sum(axis=1)) ** 2
+
+
+def evolve(evolving, generations, judge=fitness):
+    for _ in range(generations):
+        evolving.tell(judge(evolving.ask()))
+    return errors(evolving.ask()).tolist()
+
+
+@pytest.mark.parametrize(
+    ("settings", "judge"),
+    [
+        ({"threshold": 0.01}, fitness),
+        ({"weight_power": 12}, fitness),
+        ({"stagnation": 3}, lambda networks: [7] * len(networks)),
+        ({"stagnation": 1, "population_stagnation": 1}, fitness),
+        ({}, lambda networks: np.resize([1.7e308, -1.7e308, 5e-324], len(networks))),
+    ],
+    ids=["tiny threshold", "huge mutations", "flat fitness", "always stagnant", "huge fitness"],
+)
+@pytest.mark.parametrize("size", [2, 37])
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_the_population_keeps_its_exact_size(settings, judge, size):
+    evolving = population(size, **settings)
+    assert {len(evolve(evolving, 1, judge)) for _ in range(25)} == {size}
+
+
+def test_the_best_network_is_never_lost():
+    evolving, best = population(stagnation=2, threshold=1), []
+    for _ in range(40):
+        scores = fitness(evolving.ask())
+        best.append(scores.max())
+        evolving.tell(scores)
+    assert best == sorted(best)
+    assert fitness([evolving.best]) == [evolving.best_fitness] == [best[-1]]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_lowering_every_fitness_by_1000_gives_the_same_run(seed):
+    lowered = evolve(population(seed=seed), 30, lambda networks: fitness(networks) - 1000)
+    assert lowered == evolve(population(seed=seed), 30)
+
+
+def test_two_populations_in_one_process_do_not_disturb_each_other():
+    first, second = population(add_node=0.5), population(seed=1, add_node=0.5)
+    for _ in range(8):
+        interleaved, other = evolve(first, 1), evolve(second, 1)
+    assert interleaved == evolve(population(add_node=0.5), 8)
+    assert interleaved != other
+
+
+def test_a_saved_population_goes_on_exactly(tmp_path):
+    original = population(add_node=1, target_species=3)
+    evolve(original, 5)
+    original.save(tmp_path / "saved")
+    loaded = rlevo.Population.load(tmp_path / "saved")
+    assert (loaded.generation, fitness([loaded.best])) == (5, [original.best_fitness])
+    assert evolve(loaded, 5) == evolve(original, 5)
+
+
+def test_a_saved_network_gives_the_same_outputs(tmp_path):
+    evolving = population(add_node=0.5, add_link=0.5)
+    evolve(evolving, 15)
+    for network in evolving.ask()[:10]:
+        network.save(tmp_path / "network.json")
+        policy = rlevo.load(tmp_path / "network.json")
+        np.testing.assert_allclose([policy(case) for case in CASES], network(CASES), atol=1e-6)
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+def test_a_fitness_that_is_not_finite_is_refused(bad):
+    evolving = population(3)
+    with pytest.raises(rlevo.RlevoError, match="network 1"):
+        evolving.tell([0, bad, 1])
+    assert evolving.generation == 0
+
+
+def test_wrong_calls_are_refused():
+    with pytest.raises(rlevo.RlevoError, match="3 fitness values, not 2"):
+        population(3).tell([1, 2])
+    with pytest.raises(rlevo.RlevoError, match="2 inputs"):
+        population().ask()[0]([1, 2, 3])
+    with pytest.raises(rlevo.RlevoError, match=r"Did you mean 'neat\.add_node'"):
+        population(add_nodes=0.1)
+    with pytest.raises(rlevo.RlevoError, match=r"100,?000"):
+        population(10**9)

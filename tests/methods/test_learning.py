@@ -72,6 +72,12 @@ def test_xor_is_solved_in_about_as_many_evaluations_as_in_the_paper(tmp_path):
     assert [policy(case)[0] > 0.5 for case in ([0, 0], [0, 1], [1, 0], [1, 1])] == [0, 1, 1, 0]
 
 
+def test_the_double_pole_is_solved(tmp_path):
+    runs = rlevo.run("double-pole", "neat", runs=3, jobs=1, out=tmp_path, progress=False)
+    assert runs["solved"].all()
+    assert (runs["test_score"] == 100_000).all()
+
+
 @pytest.mark.parametrize("method", ["neat+q", "lamarckian-neat+q"])
 def test_only_lamarckian_children_inherit_what_was_learned(method):
     cloning = {f"neat.{key}": value for key, value in (NO_MUTATION | {"mutate_only": 1}).items()}

@@ -84,6 +84,12 @@ def test_a_hidden_node_learns_by_hand():
     assert learner.play(1) == pytest.approx(expected, rel=1e-5)
 
 
+def test_an_error_is_measured_on_the_pass_that_chose_the_action():
+    """That pass precedes the update for the step before, which shows when a state repeats."""
+    # Both errors are 1 - 0. A second pass would make the later one 1 - 0.5, and the value 0.75.
+    assert Learner(toy([[0]], 1, max_steps=2), gamma=0).play(1).tolist() == [1]
+
+
 def test_traces_do_not_reach_into_the_next_episode():
     once = Learner(corridor(), [10, 20, 30], trace_decay=1).play(1)
     twice = Learner(corridor(), [10, 20, 30], trace_decay=1).play(2)

@@ -80,7 +80,9 @@ def test_output_is_as_recorded(name, tmp_path):
     if old["numpy_draws"] != numpy_draws():
         pytest.skip("this NumPy draws other numbers")
     new = compute(name, tmp_path)
-    first = "raise the method's or the domain's revision, and " * (new["condition"] == old["condition"])
+    first = "raise the method's or the domain's revision, and " * (
+        new["condition"] == old["condition"]
+    )
     assert is_same(new, old), f"If the change is meant, {first}run: python -m tests.test_recorded"
 
 

@@ -23,7 +23,9 @@ def test_every_built_in_experiment_resolves_under_every_preset(name):
 
 def test_a_starter_file_runs_what_it_extends():
     Path("mine.toml").write_text(succeed("list", "xor", "--toml"), encoding="utf-8")
-    mine, theirs = (succeed("run", each, "--method", "neat", "--dry-run") for each in ("mine.toml", "xor"))
+    mine, theirs = (
+        succeed("run", each, "--method", "neat", "--dry-run") for each in ("mine.toml", "xor")
+    )
     assert Path(mine.split()[-1]).name == Path(theirs.split()[-1]).name
 
 
@@ -82,6 +84,10 @@ def test_a_bad_file_is_refused_before_anything_runs(old, new, expected):
         ("small.toml --seed -1", "seed"),
         ("small.toml --jobs 0", "jobs"),
         ("small.toml --out small.toml", "small.toml"),
+        (
+            "small.toml --method q-learning --set network.bins=1e3 --set network.hidden=1e4 --dry-run",
+            "limit",
+        ),
         ("missing.toml", "no file missing.toml"),
         ("server-sceduling", "'server-scheduling'"),
         ("xor --method q-learning", "continuous"),

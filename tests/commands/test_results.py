@@ -32,7 +32,9 @@ def test_a_run_is_the_same_alone_among_others_and_from_python():
     assert alone.items() <= among_others.items()
     table = rlevo.run("small.toml", jobs=1, out="python", progress=False)
     assert curves_and_policies("python") == among_others
-    assert sorted(table["test_score"]) == pytest.approx(sorted(pd.read_csv(the("runs.csv"))["test_score"]))
+    assert sorted(table["test_score"]) == pytest.approx(
+        sorted(pd.read_csv(the("runs.csv"))["test_score"])
+    )
 
 
 def test_more_runs_compute_only_the_new_ones():
@@ -118,12 +120,16 @@ def test_a_diverged_run_is_marked_and_not_computed_again():
     assert pd.isna(row.test_score)
     before = stamps()
     settings = [f"--set={key}={value}" for key, value in wild.items()]
-    assert "diverged" in succeed("run", "server-scheduling", "--method=q-learning", "--runs=1", *settings)
+    assert "diverged" in succeed(
+        "run", "server-scheduling", "--method=q-learning", "--runs=1", *settings
+    )
     assert stamps() == before
 
 
 def test_a_policy_scores_the_same_in_a_new_process():
-    run_small("--method", "neat+q", "--runs", 1, "--set", "neat.add_node=1", "--set", "test.episodes=1")
+    run_small(
+        "--method", "neat+q", "--runs", 1, "--set", "neat.add_node=1", "--set", "test.episodes=1"
+    )
     with process("evaluate", the("seed-0.json"), "--episodes", 1) as command:
         assert f"score: {pd.read_csv(the('runs.csv'))['test_score'][0]:,.0f} " in ended(command)
 

@@ -21,7 +21,9 @@ pytestmark = pytest.mark.kernels
 
 def test_the_series_for_sine_and_cosine():
     for angle in np.linspace(-1, 1, 2001):
-        assert sine_and_cosine(angle) == pytest.approx((math.sin(angle), math.cos(angle)), abs=3e-15)
+        assert sine_and_cosine(angle) == pytest.approx(
+            (math.sin(angle), math.cos(angle)), abs=3e-15
+        )
 
 
 @pytest.mark.parametrize("wall_stops", [True, False])
@@ -70,7 +72,9 @@ def test_cart_pole_is_in_lock_step_with_gymnasium():
             action = int(lean > 0 if slot < 2 else random.integers(2))
             seen, reward, terminated, truncated, _ = theirs.step(action)
             assert driver.step(action) == (reward, 1, 0, terminated, truncated)
-            assert driver.world.cart.tolist()[:4] == pytest.approx(theirs.unwrapped.state, abs=1e-12)
+            assert driver.world.cart.tolist()[:4] == pytest.approx(
+                theirs.unwrapped.state, abs=1e-12
+            )
             assert driver.seen == pytest.approx(seen)
         endings.add((terminated, truncated))
     assert endings == {(True, False), (False, True)}
@@ -86,7 +90,9 @@ def pole_rates(state, force):
     forces = MASSES * HALF_LENGTHS * spins**2 * sine + 0.75 * MASSES * cosine * pull
     mass = 1 + (MASSES * (1 - 0.75 * cosine**2)).sum()
     acceleration = (force - 5e-4 * np.sign(speed) + forces.sum()) / mass
-    return np.array([*state[3:], acceleration, *(-0.75 * (acceleration * cosine + pull) / HALF_LENGTHS)])
+    return np.array(
+        [*state[3:], acceleration, *(-0.75 * (acceleration * cosine + pull) / HALF_LENGTHS)]
+    )
 
 
 def pole_step(state, force):

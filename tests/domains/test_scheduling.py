@@ -120,7 +120,8 @@ def test_insertion_matches_a_slow_twin():
 
         def worth(order, newest=newest):
             return sum(
-                utility(types[job], newest - job + position) for position, job in enumerate(order, 1)
+                utility(types[job], newest - job + position)
+                for position, job in enumerate(order, 1)
             )
 
         orders = [[*queue[:at], newest, *queue[at:]] for at in range(len(queue), -1, -1)]
@@ -147,7 +148,12 @@ def test_lp_always_serves_the_first_job_of_a_best_order():
 
 @pytest.mark.parametrize(
     ("method", "episodes", "published"),
-    [("random", 1000, -15_502), ("c-mu", 1000, -10_891), ("insertion", 1000, -13_607), ("lp", 60, -7_819)],
+    [
+        ("random", 1000, -15_502),
+        ("c-mu", 1000, -10_891),
+        ("insertion", 1000, -13_607),
+        ("lp", 60, -7_819),
+    ],
 )
 def test_fixed_schedulers_are_within_4_percent_of_the_paper(method, episodes, published):
     metrics = outcome(ServerScheduling(), method, {"test.episodes": episodes}).metrics

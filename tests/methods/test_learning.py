@@ -51,14 +51,20 @@ def test_every_learner_finds_the_detour(method):
 @pytest.mark.parametrize("method", ["neat", "neat+q", "q-learning"])
 def test_two_actors_learn_to_play_their_parts(method):
     # Actor 0 opens the way, and is owed its pay when actor 1 has finished.
-    domain = toy([[END, 1], [END, END], [END, END]], [[1, 0], [0, 4], [0, 0]], actor=[0, 1, 1], owed=[4, 0])
+    domain = toy(
+        [[END, 1], [END, END], [END, END]], [[1, 0], [0, 4], [0, 0]], actor=[0, 1, 1], owed=[4, 0]
+    )
     assert outcome(domain, method, SETTINGS).metrics["test_score"] == 4
 
 
 def test_neat_learns_continuous_actions():
     domain = toy([[1], [END]], 0, aim=[-1.5, 0.5])
-    result = outcome(domain, "neat", SETTINGS | {"evolution.episodes": 30, "neat.weight_power": 0.5})
-    assert [Policy(result.policy)(state)[0] for state in np.eye(2)] == pytest.approx([-1.5, 0.5], abs=0.1)
+    result = outcome(
+        domain, "neat", SETTINGS | {"evolution.episodes": 30, "neat.weight_power": 0.5}
+    )
+    assert [Policy(result.policy)(state)[0] for state in np.eye(2)] == pytest.approx(
+        [-1.5, 0.5], abs=0.1
+    )
     assert result.metrics["test_score"] > -0.1 > result.curve["score"][0]
 
 
@@ -142,5 +148,6 @@ def test_a_long_curve_is_merged_without_changing_its_means():
         log.add(2, 10, score=entry)
     assert 500 <= len(log.curve()["score"]) <= 1000
     assert log.metrics() == pytest.approx(
-        {"episodes": 10_000, "steps": 50_000, "online_score": 2499.5, "train_score": 4749.5}, abs=0.1
+        {"episodes": 10_000, "steps": 50_000, "online_score": 2499.5, "train_score": 4749.5},
+        abs=0.1,
     )

@@ -40,6 +40,7 @@ VARIATIONS = [
     ("replay-neat+q", {}),
     ("q-learning", {"td.temperature": 20}),
     ("q-learning", {"budget.episodes": 100, "budget.steps": 1100}),
+    ("q-learning", {"test.copies": 3, "td.max_error": 0.1, "td.normalise": True}),
     ("evolved-q-learning", {"evolution.replay": 2}),
     ("sarsa-cmac", {}),
     ("tabular-q", {}),

@@ -111,7 +111,10 @@ def children_of(fitter, other, tied=False, **settings):
 
 @pytest.mark.parametrize(
     ("scheme", "moved", "redrawn"),
-    [("paper", [0.9] * 10, [0.1] * 10), ("stanley-code", [0.85] * 8 + [0.6] * 2, [0.1] * 8 + [0.2] * 2)],
+    [
+        ("paper", [0.9] * 10, [0.1] * 10),
+        ("stanley-code", [0.85] * 8 + [0.6] * 2, [0.1] * 8 + [0.2] * 2),
+    ],
 )
 def test_shares_of_weights_that_are_moved_and_redrawn(scheme, moved, redrawn):
     parent = genes(dict.fromkeys(range(10), 5))

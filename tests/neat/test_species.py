@@ -62,7 +62,9 @@ def tell(neat, *fitness):
     """Gives each species one fitness, and returns the new sizes."""
     neat.tell(np.array(fitness, float)[(neat.genomes.links["weight"] / 100).astype(int)])
     kinds = (neat.genomes.links["weight"] / 100).astype(int)
-    assert len(neat.species) == len(set(kinds)) == len(set(zip(kinds, neat.species_of, strict=True)))
+    assert (
+        len(neat.species) == len(set(kinds)) == len(set(zip(kinds, neat.species_of, strict=True)))
+    )
     return np.bincount(kinds, minlength=len(fitness)).tolist()
 
 

@@ -27,7 +27,10 @@ def populations(draw, recurrent=False):
     shape = Shape(draw(sizes), draw(sizes), draw(st.sampled_from([1.0, 2.0])), recurrent)
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
     members = st.tuples(st.just(0) | sizes, st.sampled_from([0, 1, 5, 30, 100, 300]))
-    lists = [random_links(random, shape, *each) for each in draw(st.lists(members, min_size=3, max_size=3))]
+    lists = [
+        random_links(random, shape, *each)
+        for each in draw(st.lists(members, min_size=3, max_size=3))
+    ]
     return shape, lists, random.uniform(-1, 1, (4, shape.inputs)).astype(np.float32)
 
 

@@ -85,7 +85,7 @@ def test_a_bad_file_is_refused_before_anything_runs(old, new, expected):
         ("small.toml --jobs 0", "jobs"),
         ("small.toml --out small.toml", "small.toml"),
         (
-            "small.toml --method q-learning --set network.bins=1e3 --set network.hidden=1e4 --dry-run",
+            "small.toml --method=q-learning --set=network.bins=1e3 --set=network.hidden=400",
             "limit",
         ),
         ("missing.toml", "no file missing.toml"),

@@ -96,6 +96,8 @@ def test_a_curve_that_a_spreadsheet_saved_is_read_or_refused_with_the_cause():
     assert succeed("run", "small.toml", *ONE_RUN) == before
     curve.write_text(text.replace(",", ";").replace(".", ","))
     assert "separated by commas" in refusal("run", "small.toml", *ONE_RUN)
+    curve.write_text(re.sub(r"\n20,.*", lambda row: "\n20" + "," * row[0].count(","), text))
+    assert "row 2 must hold" in refusal("run", "small.toml", *ONE_RUN)
     curve.write_text(text, encoding="utf-16")
     assert "not UTF-8" in refusal("run", "small.toml", *ONE_RUN)
 

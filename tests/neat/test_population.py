@@ -1,5 +1,7 @@
 """NEAT as a whole, through `rlevo.Population`."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -86,6 +88,17 @@ def test_a_saved_network_gives_the_same_outputs(tmp_path):
         network.save(tmp_path / "network.json")
         policy = rlevo.load(tmp_path / "network.json")
         np.testing.assert_allclose([policy(case) for case in CASES], network(CASES), atol=1e-6)
+
+
+def test_a_network_takes_any_form_of_input_and_outlives_its_population():
+    evolving = population()
+    network = evolving.ask()[3]
+    expected = network(CASES)[1].tolist()
+    evolve(evolving, 2)
+    del evolving
+    for case in ([0, 1], (0.0, 1.0), np.array([False, True]), np.eye(2, dtype=np.float32)[:, 1]):
+        assert network(case).tolist() == expected
+    assert pickle.loads(pickle.dumps(network))([0, 1]).tolist() == expected
 
 
 @pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])

@@ -84,7 +84,7 @@ class Loop:
         self.journal = player.journal
         round_ = self._new_round()
         for share in self.arena.play(player, round_):
-            yield Progress(self._done(share))
+            yield Progress(self._done(share, int(round_.state["steps"])))
         learned = with_learned_weights(born, player.bank) if self.learns else born
         probed = {}
         if self.evolution.probe:
@@ -146,9 +146,9 @@ class Loop:
             (yield from self.casting.validate(learned, self.settings.test.validation))
         ]
 
-    def _done(self, share_of_generation: float) -> float:
+    def _done(self, share_of_generation: float, steps_in_it: int = 0) -> float:
         generations = (self.log.entries + share_of_generation) / self.evolution.generations
-        return max(generations, self.log.steps / self.max_steps)
+        return min(max(generations, (self.log.steps + steps_in_it) / self.max_steps), 1)
 
     def _snapshot(self) -> Snapshot:
         own = self.log.snapshot() | self.candidates.snapshot()

@@ -54,21 +54,26 @@ class _Compiled(Domain):
         state = super().world()
         if not hasattr(state, "_fields"):
             raise RlevoError(f"the world of the domain {self.name} must be a NamedTuple")
-        name = f"World{fingerprint([type(state), *self.bodies.values()]):x}"
+        functions = list(filter(is_users, reachable(self.bodies.values())))
+        # When Numba loads cached code, it imports the module of each function in it.
+        for function in functions:
+            if function.__module__ not in sys.modules:
+                function.__module__ = __name__
+        modules = {function.__module__ for function in functions}
+        name = f"World{fingerprint([type(state), *functions], (modules, self.bodies)):x}"
         if name not in globals():
-            globals()[name] = _world_class(name, state._fields, self.bodies)
+            globals()[name] = _world_class(name, state._fields, self.bodies, functions)
         return globals()[name](*state)
 
 
-def _world_class(name: str, fields: tuple[str, ...], bodies: dict[str, Body]) -> type:
+def _world_class(
+    name: str, fields: tuple[str, ...], bodies: dict[str, Body], functions: list[Body]
+) -> type:
     """A class named after the code, in this module: Numba's cache finds it in any process."""
     from rlevo import interface, jit
 
     world = collections.namedtuple(name, fields, module=__name__)  # type: ignore[misc]
-    for function in filter(is_users, reachable(bodies.values())):
-        # When Numba loads cached code, it imports the module of each function in it.
-        if function.__module__ not in sys.modules:
-            function.__module__ = __name__
+    for function in functions:
         jit.make_callable(function)
     for generic, body in bodies.items():
         jit.implements(getattr(interface, generic), world)(body)

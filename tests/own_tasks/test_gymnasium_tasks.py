@@ -44,6 +44,7 @@ class Guess(gymnasium.Env):
         if self.steps == 3000 and self.fault == "raise":
             raise ZeroDivisionError("the boiler burst")
         if self.steps == 3000 and self.fault == "ctrl-c":
+            signal.signal(signal.SIGINT, signal.default_int_handler)
             signal.raise_signal(signal.SIGINT)
         if self.steps == 3000 and self.fault == "nan":
             return np.float32([np.nan]), reward, False, False, {}

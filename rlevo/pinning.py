@@ -36,7 +36,7 @@ class Pinned:
     All values of one NamedTuple class must have fields of the same types.
     """
 
-    def __init__(self, value: tuple[Any, ...]) -> None:
+    def __init__(self, value: Any) -> None:
         self.value = value
         self._room = np.empty(_ROOM_BYTES // 8, np.int64)
         self.handle: int = _pin(self._room, value)

@@ -2,7 +2,7 @@
 
 import json
 import textwrap
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
@@ -88,6 +88,8 @@ def _range(field: FieldInfo) -> str:
         for limit in field.metadata
         if hasattr(limit, name)
     ]
+    if get_origin(field.annotation) is tuple:
+        return "a list"
     choices = ("true", "false") if field.annotation is bool else get_args(field.annotation)
     return ", ".join(bounds) or " | ".join(map(str, choices)) or "any"
 

@@ -56,7 +56,9 @@ def _serve(
     """ctypes swallows exceptions. A generator stays inside its `try`, and so catches Ctrl-C too."""
     flatten, space = flattener(environment.observation_space), environment.action_space
     first_action = None if len(buffers.controls) else int(space.start)
-    seen, paid, controls = buffers.observation, buffers.reward.data, buffers.controls
+    seen, controls = buffers.observation, buffers.controls
+    paid: Any = buffers.reward.data
+    action: Any
     flags = 0
     try:
         while True:

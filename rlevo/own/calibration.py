@@ -64,7 +64,7 @@ def calibrated_spaces(environment: gymnasium.Env[Any, Any]) -> Spaces:
 def _actions(space: gymnasium.Space[Any]) -> dict[str, Any]:
     if isinstance(space, gym_spaces.Discrete):
         return {"actions": int(space.n)}
-    if not isinstance(space, gym_spaces.Box) or not space.is_bounded() or space.dtype.kind != "f":  # type: ignore[union-attr]
+    if not isinstance(space, gym_spaces.Box) or not space.is_bounded() or space.dtype.kind != "f":
         raise RlevoError(f"actions must be Discrete, or a bounded Box of floats, and not {space}")
     bounds = zip(space.low.ravel().tolist(), space.high.ravel().tolist(), strict=True)
     return {"controls": tuple(bounds)}

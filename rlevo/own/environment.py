@@ -39,7 +39,7 @@ class GymDomain(Domain, extra="allow"):
 
     # Kept, and so sent to workers, in which a notebook's environment is not registered.
     _spec: Any = PrivateAttr(None)
-    _spaces: Spaces | None = PrivateAttr(None)
+    _spaces: Any = PrivateAttr(None)
 
     def make(self, **more: Any) -> "gymnasium.Env[Any, Any]":
         import gymnasium
@@ -76,7 +76,8 @@ class GymDomain(Domain, extra="allow"):
 
     def current_revision(self) -> int:
         with self.make() as environment:
-            return fingerprint([type(environment.unwrapped)], (self.revision, self._spec.kwargs))
+            code = type(environment.unwrapped)
+        return fingerprint([code], (self.revision, self._spec.kwargs))
 
     def world(self) -> World:
         from rlevo.own.bridge import new_bridge

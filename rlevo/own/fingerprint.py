@@ -10,7 +10,10 @@ from typing import Any
 
 import numpy as np
 
-_LIBRARIES = [Path(__file__).parents[1], *map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))]
+_LIBRARIES = [
+    str(Path(__file__).parents[1]),
+    *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")),
+]
 
 
 def is_users(function: Any) -> bool:

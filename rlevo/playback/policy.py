@@ -71,7 +71,9 @@ class Policy:
         # Gymnasium's own environments are safe to make. `module:Id` would import a module.
         is_safe = name == GymDomain.name and ":" not in str(settings.get("id"))
         known = GymDomain if is_safe else DOMAINS.get(name or "")
-        domain = other or (known and checked(known, settings, "the policy's domain_settings"))
+        domain = other
+        if known and not other:
+            domain = checked(known, settings, "the policy's domain_settings")
         if not domain:
             reason = "was trained on code of your own" if name else "has no domain"
             raise RlevoError(f"the policy {reason}. Name the experiment to play it in, with --on.")

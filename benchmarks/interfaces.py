@@ -53,6 +53,7 @@ def commands() -> Iterator[Row]:
             yield Row(f"the main job, quick, {cache} cache", seconds, "s")
         for command in ("plot", "report"):
             yield Row(f"rlevo {command} of those runs", command_seconds(command, **options), "s")
-        job = (*MAIN_JOB, "--runs", "4", "--set", "evolution.generations=30")
-        one, two = (command_seconds(*job, "--jobs", n, "--out", n, **options) for n in "12")
-        yield Row("4 runs of 30 generations, 2 jobs", two, "s", "1 job", one / two)
+        for what, runs in (("1 run", "1"), ("2 runs", "2")):
+            job = (*MAIN_JOB, "--runs", runs, "--seed", runs)
+            one, two = (command_seconds(*job, "--jobs", n, "--out", n, **options) for n in "12")
+            yield Row(f"the main job, {what}, 2 jobs", two, "s", "1 job", one / two)

@@ -47,7 +47,9 @@ compiling = Compiling()
 
 
 def record(layout: np.dtype) -> Record:
-    return np.zeros(1, layout)[0]
+    # With room on both sides, so that no other thread writes to its cache lines.
+    margin = 128 // layout.itemsize + 1
+    return np.zeros(2 * margin + 1, layout)[margin]
 
 
 def as_record(settings: Section, **more: float) -> Record:

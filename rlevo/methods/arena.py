@@ -20,7 +20,7 @@ from rlevo.streams import Purpose, key
 UNLIMITED = 2**62
 
 _TERMS = fields(key=np.int64, first_slot=np.int64, shared=bool, max_steps=np.int64, stops=bool)
-_STATE = fields(played=np.int64, steps=np.int64, solver=np.int64, over=bool)
+_STATE = fields(played=np.int64, end=np.int64, steps=np.int64, solver=np.int64, over=bool)
 _SECONDS_PER_CALL = 0.1
 
 
@@ -45,8 +45,17 @@ def new_round(
     """With `shared`, every member's nth episode is the same."""
     terms = np.array([(key, first_slot, shared, max_steps, stops_at_solution)], _TERMS)[0]
     state = record(_STATE)
-    state["solver"] = -1
+    state["end"], state["solver"] = episodes, -1
     return Round(selection, terms, state, np.zeros(episodes))
+
+
+def part_of(round_: Round, first: int, end: int) -> Round:
+    """The episodes that a range of members play in an off-line round."""
+    members, episodes = len(round_.selection.tallies), len(round_.scores)
+    state = record(_STATE)
+    state["played"], state["end"] = (-(-each * episodes // members) for each in (first, end))
+    state["solver"] = -1
+    return round_._replace(state=state)
 
 
 def mean_score(round_: Round) -> float:
@@ -126,5 +135,5 @@ def _play(world: World, port: Port, player: Player, round_: Round, steps_allowed
         state.steps += steps
         if terms.stops and solved(world):
             state.solver = member
-        is_used_up = state.played == len(round_.scores) or state.steps >= terms.max_steps
+        is_used_up = state.played == state.end or state.steps >= terms.max_steps
         state.over = is_used_up or state.solver >= 0 or not np.isfinite(score)

@@ -62,6 +62,10 @@ class Casting:
         bank = decode(genomes, self.shape)
         return new_player(bank, self.adapter, self.arena.port, self.td, self.linear, saved_episodes)
 
+    def double(self, player: NetworkPlayer, port: Port) -> NetworkPlayer:
+        """The same learning networks, for another thread."""
+        return new_player(player.bank, self.adapter, port, self.td, self.linear)
+
     def frozen(self, genomes: Genomes) -> NetworkPlayer:
         return new_player(decode(genomes, self.shape), self.adapter, self.arena.port, FROZEN)
 

@@ -5,6 +5,7 @@ second, and returns an `Outcome`. `saved` is None, or a snapshot from which it g
 """
 
 from collections.abc import Callable, Generator
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeVar
 
@@ -34,6 +35,9 @@ class Outcome:
     policy: PolicyFile | None = None
     status: Status = "finished"
 
+
+# How many cores the run may use. The result must not depend on it.
+cores = ContextVar("cores", default=1)
 
 Result = TypeVar("Result")
 Work = Generator[Progress, None, Result]

@@ -1,12 +1,15 @@
 """The one evolution loop. FS-NEAT, NEAT+Q, on-line selection and replay are its settings."""
 
+from functools import partial
+
 import numpy as np
 
 from rlevo.domain import Domain
 from rlevo.methods.arena import UNLIMITED, Arena, Round, mean_score, new_round
 from rlevo.methods.candidates import Candidate, Candidates, candidate
 from rlevo.methods.casting import Casting
-from rlevo.methods.contract import Outcome, Progress, Work
+from rlevo.methods.contract import Outcome, Progress, Work, cores
+from rlevo.methods.crew import Crew
 from rlevo.methods.families.evolution import Evolution
 from rlevo.methods.log import Log
 from rlevo.methods.selection import new_selection
@@ -47,6 +50,10 @@ class Loop:
         self.journal = journal.new_journal(self.arena.port, 0)
         self.max_steps = settings.budget.steps or UNLIMITED
         self.solved = False
+        # In each of these cases, what an episode does depends on other networks' episodes.
+        is_serial = self.evolution.selection != "off-line" or self.evolution.replay
+        may_stop = domain.can_be_solved() or settings.budget.steps
+        self.crew = Crew(self.arena, 1 if is_serial or may_stop or domain.is_own else cores.get())
 
     def evolve(self, saved: Snapshot | None) -> Work[Candidate | None]:
         """Returns the final champion, or None if a whole generation diverged."""
@@ -83,7 +90,7 @@ class Loop:
                 yield Progress(self._done(0))
         self.journal = player.journal
         round_ = self._new_round()
-        for share in self.arena.play(player, round_):
+        for share in self.crew.play(player, partial(self.casting.double, player), round_):
             yield Progress(self._done(share, int(round_.state["steps"])))
         learned = with_learned_weights(born, player.bank) if self.learns else born
         probed = {}
@@ -103,7 +110,7 @@ class Loop:
             key(seed, Purpose.TRAINING, 0 if evolution.draw == "fixed" else generation),
             shared=evolution.draw != "fresh",
             max_steps=self.max_steps - self.log.steps,
-            stops_at_solution=True,
+            stops_at_solution=self.arena.domain.can_be_solved(),
         )
 
     def _probe(self, genomes: Genomes) -> Work[float]:

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures.process import BrokenProcessPool
+from itertools import repeat
 
 import joblib
 
@@ -49,22 +50,24 @@ def _index_as_they_finish(plan: Plan, finishing: Iterator[None]) -> None:
 def _compute_here(plan: Plan, runs: list[Run], slots: list[Slot]) -> Iterator[None]:
     # Idle workers are used again only if these are the same, so none holds a user's old module.
     own_code = [each.revisions for each in plan.conditions if each.domain.is_own]
+    cores = plan.options.jobs or joblib.cpu_count()
+    workers = min(cores, len(runs))
     parallel = joblib.Parallel(
-        n_jobs=min(plan.options.jobs or joblib.cpu_count(), len(runs)),
+        n_jobs=workers,
         return_as="generator_unordered",
         batch_size=1,
         max_nbytes=None,
         initializer=_serve,
         initargs=(os.getpid(), own_code),
     )
-    return parallel(map(joblib.delayed(_compute), runs, slots))
+    return parallel(map(joblib.delayed(_compute), runs, slots, repeat(cores // workers)))
 
 
-def _compute(run: Run, slot: Slot) -> None:
+def _compute(run: Run, slot: Slot, cores: int) -> None:
     # Imported here, so that a command that only hands out runs never loads Numba.
     from rlevo.runner.worker import compute_to_files
 
-    compute_to_files(run, slot)
+    compute_to_files(run, slot, cores)
     slot.show(1)
 
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from rlevo.jit import Compiling, compiling
-from rlevo.methods.contract import Outcome, Progress
+from rlevo.methods.contract import Outcome, Progress, cores
 from rlevo.runner.board import Slot
 from rlevo.runner.plan import Run, versions
 from rlevo.store.checkpoints import Snapshot, read_snapshot, write_snapshot
@@ -19,8 +19,9 @@ CHECKPOINT_SECONDS = 2.0
 Finished = tuple[RunRecord, Curve, PolicyFile | None]
 
 
-def compute_to_files(run: Run, slot: Slot) -> None:
+def compute_to_files(run: Run, slot: Slot, own_cores: int) -> None:
     files = run.files
+    cores.set(own_cores)
     # If another command is computing this run, wait for it.
     with files.lock():
         if files.is_finished():

@@ -1,0 +1,1 @@
+"""Genetic programming of a mutation operator, and the evolution of weights that judges one."""

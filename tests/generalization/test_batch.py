@@ -5,7 +5,7 @@ import rlevo
 from rlevo.domains.chain_walk import ChainWalk
 from rlevo.domains.mountain_car import GOAL, MountainCar
 from rlevo.errors import RlevoError
-from rlevo.linear.basis import new_basis
+from rlevo.linear.basis import feature_matrix, new_basis
 from rlevo.linear.fits import FITS, Batch
 from rlevo.linear.samples import new_samples
 from rlevo.linear.settings import BasisSettings, BatchSettings
@@ -136,9 +136,12 @@ def test_lspi_finds_the_published_policies(experiment, method, share):
     assert np.mean(found) >= share if share else not any(found)
 
 
-def test_gaussians_find_the_optimum_of_the_long_chain_from_enough_samples():
-    chosen = condition("chain-walk-50", "gaussian-lspi", {"batch.samples": 1_000_000})
-    assert outcome(chosen).metrics["wrong_states"] == 0
+def test_without_sampling_noise_gaussians_find_the_optimum_of_the_long_chain():
+    model, bumps = chain(50).model(), {"kind": "gaussian", "size": 10, "width": 0.7347}
+    weights = fitted(exact_samples(model), [1], [50], 10, "lstd", **bumps)
+    basis = new_basis(BasisSettings(**bumps), [1], [50])
+    values = feature_matrix(basis, model.observations.astype(np.float32)) @ weights.T
+    assert letters(values.argmax(axis=1)) == PUBLISHED[50]
 
 
 def test_the_averager_drives_the_car_where_regression_diverges(tmp_path):

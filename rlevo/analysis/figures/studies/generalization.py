@@ -10,13 +10,17 @@ from matplotlib.axes import Axes
 
 from rlevo.analysis.conditions import sample
 from rlevo.analysis.curves import has_column
-from rlevo.analysis.figures.canvas import SMALL, Drawing, captioned, panels
+from rlevo.analysis.figures.canvas import SMALL, Drawing, captioned, group_thousands, panels
 from rlevo.analysis.figures.series import Results, Series
 from rlevo.analysis.statistics import mean
 from rlevo.store.curves import Curve
 
 FIT_COLOURS = {"averager": "#009E73", "regression": "#D55E00", "lstd": "#0072B2"}
 MAX_PANELS = 6
+# The close-up shows scores that are within this share of the best mean.
+CLOSE = 0.3
+
+Groups = dict[tuple[str, str], dict[int, Series]]
 
 
 def _curves(series: Series, column: str) -> list[Curve]:
@@ -28,12 +32,17 @@ def _legend(axes: Axes) -> None:
 
 
 def _every_run(drawn: list[Series], column: str, sign: int, axes: Axes) -> None:
-    for series in drawn:
+    for order, series in enumerate(drawn):
         for number, curve in enumerate(_curves(series, column)):
             label = series.label_with_runs if number == 0 else None
             style = {"color": series.colour, "linestyle": series.dashes, "label": label}
-            axes.plot(curve["episodes"], sign * curve[column], lw=0.9, **style)
+            axes.plot(
+                curve["episodes"], sign * curve[column], lw=0.9, zorder=3 - order / 100, **style
+            )
     axes.set(xscale="log", yscale="log")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter("{x:,.9g}")
+        axis.set_minor_formatter("")
     axes.grid(axis="y")
     _legend(axes)
 
@@ -63,9 +72,9 @@ def prediction_weights(results: Results) -> Iterator[Drawing]:
     yield captioned("weights", figure, results.about.title, caption)
 
 
-def _by_fit(results: Results) -> dict[tuple[str, str], dict[int, Series]]:
+def _by_fit(results: Results) -> Groups:
     """Conditions by their fit and kind of basis, and then by its size, where that size varies."""
-    groups: dict[tuple[str, str], dict[int, Series]] = defaultdict(dict)
+    groups: Groups = defaultdict(dict)
     for series in results.series:
         settings = series.condition.manifest.settings
         if isinstance(size := settings.get("basis.size"), int):
@@ -77,37 +86,49 @@ def _by_fit(results: Results) -> dict[tuple[str, str], dict[int, Series]]:
     return {key: dict(sorted(group.items())) for key, group in groups.items() if len(group) > 1}
 
 
+def _style(fit: str) -> dict[str, Any]:
+    return {"color": FIT_COLOURS.get(fit), "marker": "os"[fit != "averager"], "mfc": "none"}
+
+
+def _draw_scores(axes: Axes, results: Results, groups: Groups) -> list[float]:
+    """Returns the means."""
+    all_means = []
+    for (fit, kind), group in groups.items():
+        means = []
+        for size, series in group.items():
+            values = sample(series.condition, "test_score")
+            axes.plot([size] * len(values), [*values.values()], ".", c=FIT_COLOURS.get(fit), ms=4)
+            means.append(estimate.value if (estimate := mean(values)) else np.nan)
+        axes.plot([*group], means, label=f"{fit} ({kind})", **_style(fit))
+        all_means += means
+    for series in results.series:
+        level = mean(sample(series.condition, "test_score"))
+        if level and "basis.size" not in series.condition.manifest.settings:
+            axes.axhline(level.value, color=series.colour, ls=":", label=series.label)
+    axes.set_ylabel("test_score")
+    group_thousands(axes.yaxis)
+    return [each for each in all_means if np.isfinite(each)]
+
+
 def anchors(results: Results) -> Iterator[Drawing]:
     groups = _by_fit(results)
     if not groups:
         return
-    figure, (scores, diverged) = panels(5.6, 2.4, rows=2)
-    for (fit, kind), group in groups.items():
-        style: dict[str, Any] = {"color": FIT_COLOURS.get(fit), "marker": "os"[fit != "averager"]}
-        means = []
-        for size, series in group.items():
-            values = sample(series.condition, "test_score")
-            scores.plot([size] * len(values), [*values.values()], ".", color=style["color"], ms=4)
-            means.append(estimate.value if (estimate := mean(values)) else np.nan)
-        scores.plot([*group], means, mfc="none", label=f"{fit} ({kind})", **style)
+    figure, (scores, close_up, diverged) = panels(5.6, 2.0, rows=3)
+    _draw_scores(scores, results, groups)
+    if best := max(_draw_scores(close_up, results, groups), default=0):
+        close_up.set_ylim(best - CLOSE * abs(best), best + CLOSE / 4 * abs(best))
+    close_up.set_ylabel("test_score, near the best")
+    for (fit, _), group in groups.items():
         shares = [100 * len(each.diverged) / len(each.condition.records) for each in group.values()]
-        diverged.plot([*group], shares, mfc="none", **style)
-    for series in results.series:
-        level = mean(sample(series.condition, "test_score"))
-        if level and "basis.size" not in series.condition.manifest.settings:
-            scores.axhline(level.value, color=series.colour, ls=":", label=series.label)
-    # Policies that never arrive score many times lower than those that differ by a few steps.
-    scores.set_yscale("symlog", linthresh=1, subs=range(2, 10))
-    scores.yaxis.set_major_formatter("{x:,g}")
-    scores.yaxis.set_minor_formatter(lambda y, _: f"{y:,g}" if f"{abs(y):e}"[0] in "25" else "")
+        diverged.plot([*group], shares, **_style(fit))
+    diverged.set(xlabel="anchors along each observed value", ylabel="runs diverged (%)")
+    diverged.set_ylim(-5, 105)
     sizes = sorted({size for group in groups.values() for size in group})
-    for axes in (scores, diverged):
+    for axes in figure.axes:
         axes.set(xscale="log", xlim=(sizes[0] / 1.15, sizes[-1] * 1.15))
         axes.set_xticks(sizes, [str(size) for size in sizes])
         axes.set_xticks([], minor=True)
-    scores.set_ylabel("test_score")
-    diverged.set(xlabel="anchors along each observed value", ylabel="runs diverged (%)")
-    diverged.set_ylim(-5, 105)
     _legend(scores)
     caption = "Dots: the runs that did not diverge. Open marks: their mean."
     yield captioned("anchors", figure, results.about.title, caption)

@@ -49,8 +49,10 @@ def operators(results: Results) -> Iterator[Drawing]:
             _draw_density(axes, quantiles, series)
     for axes, old in zip(all_axes, old_weights, strict=True):
         axes.axvline(old, color=FAINT, lw=0.7, ls=":")
-        axes.set(xlabel=f"new weight, from w = {old:g}", xlim=(-3, 2), yscale="log")
-        axes.set_ylim(0.01, 100)
+        axes.set(xlabel=f"new weight, from w = {old:g}", yscale="log")
+        axes.set_xlim(min(old, 0) - 1.2, max(old, 0) + 1.2)
+        axes.set_ylim(0.01, 30)
+        axes.yaxis.set_major_formatter("{x:g}")
         axes.tick_params(labelleft=axes is all_axes[0])
     all_axes[0].set_ylabel("density")
     all_axes[-1].legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=SMALL)
@@ -60,7 +62,7 @@ def operators(results: Results) -> Iterator[Drawing]:
     )
     caption = (
         f"The run with the best test_score of each method. {formulas} Each U is a new uniform "
-        "draw between -1 and 1, N a normal one and C a Cauchy one. The outer 1% is left out."
+        "draw between -1 and 1, N a normal one and C a Cauchy one. The tails, 2.5% in all, are left out."
     )
     yield captioned("operators", figure, "The best mutation operators", caption)
 

@@ -10,13 +10,13 @@ from rlevo.settings import Count, Real, Section, probability, setting
 MAX_EPISODES = 10_000_000
 
 # The keys that matter only where there are several policies to choose from.
-CHOOSING = {"test.candidates", "test.validation"}
+CHOOSING = {"test.candidates", "test.copies", "test.validation"}
 NEEDS_DISCRETE = "it learns a value per action, and the domain's actions are continuous"
 
 
 class EvolutionSettings(Section):
     generations: Count = setting(100, "generations", ge=1, le=10_000_000)
-    population: Count = setting(150, "networks in a generation", ge=2, le=MAX_POPULATION)
+    population: Count = setting(100, "networks in a generation", ge=2, le=MAX_POPULATION)
     episodes: Count = setting(
         0, "episodes in a generation, of all networks; 0: one each", ge=0, le=MAX_EPISODES
     )
@@ -87,4 +87,7 @@ class TestSettings(Section):
 
     episodes: Count = setting(100, "fresh episodes for `test_score`", ge=1, le=MAX_EPISODES)
     candidates: Count = setting(10, "the best networks, of which one is kept", ge=1, le=1000)
+    copies: Count = setting(
+        0, "copies of a learning network, spread over its training, that may be kept", ge=0, le=1000
+    )
     validation: Count = setting(20, "episodes on which each of them is judged", ge=1, le=10_000)

@@ -62,3 +62,6 @@ def collect(world: World, port: Port, samples: Samples, key: int, horizon: int, 
         counts.steps += 1
         if last.terminated or last.truncated or counts.steps == horizon:
             counts.steps = 0
+        # A world that has failed must not be stepped again.
+        if not np.isfinite(last.reward):
+            return

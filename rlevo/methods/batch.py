@@ -73,10 +73,11 @@ def sampled(arena: Arena, terms: BatchSettings) -> Work[Samples]:
     while samples.counts["filled"] < terms.samples:
         start = time.perf_counter()
         collect(arena.world, arena.port, samples, samples_key, terms.horizon, per_call)
+        if not np.isfinite(samples.rewards).all():
+            arena.domain.check(arena.world)
+            raise RlevoError(f"the domain {arena.domain.name} gave a NaN or infinite reward")
         per_call *= 2 if time.perf_counter() - start < _SECONDS_PER_CALL else 1
         yield Progress(0.0)
-    if not np.isfinite(samples.rewards).all():
-        raise RlevoError(f"the domain {arena.domain.name} gave a NaN or infinite reward")
     return samples
 
 

@@ -39,8 +39,8 @@ class CurveFitting(Domain):
         return self.variance / float(cases(problem).targets.var())
 
     def spaces(self) -> Spaces:
-        ones = (1.0,) * cases(self.problems[0]).inputs.shape[1]
-        return Spaces.symmetric(ones, scale=ones, controls=((0, 1),))
+        inputs = cases(self.problems[0]).inputs.shape[1]
+        return Spaces((-1,) * inputs, (1,) * inputs, (1,) * inputs, controls=((0, 1),))
 
     def world(self) -> World:
         from rlevo.domains.curve_fitting.world import new_exercise

@@ -17,6 +17,9 @@ class OperatorSearch(Family):
     bed: BedSettings
     test: TestSettings
 
+    def unread(self) -> set[str]:
+        return {"test.copies"}
+
     def misfit(self, domain: Domain) -> str | None:
         if not isinstance(domain, CurveFitting):
             return "it judges mutation operators on the problems of curve-fitting"

@@ -9,7 +9,7 @@ from rlevo.jit import Record, inline, kernel
 from rlevo.streams import Stream, below, restart, uniform
 from rlevo.td.rules import td_target
 
-Values = NDArray[np.float64]
+Values = NDArray[np.floating]
 
 
 class Task(NamedTuple):

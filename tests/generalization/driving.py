@@ -6,11 +6,13 @@ import importlib
 import numpy as np
 
 from rlevo.experiment.experiment import Experiment
+from rlevo.experiment.request import requested
 from rlevo.store.checkpoints import read_snapshot, write_snapshot
 
 
 def condition(experiment, method, settings=None, preset="standard"):
-    return Experiment(experiment).conditions([method], preset, settings or {})[0]
+    (chosen,), _ = requested(Experiment(experiment), [method], preset, settings or {}, {})
+    return chosen
 
 
 def drained(work, snapshots=None):

@@ -153,7 +153,9 @@ def test_the_averager_drives_the_car_where_regression_diverges(tmp_path):
 
     write_json(tmp_path / "saved.json", result.policy.model_copy(update={"domain": "mountain-car"}))
     policy = rlevo.load(tmp_path / "saved.json")
-    assert evaluate(policy, 1000, 0)[0].mean() == pytest.approx(result.metrics["test_score"])
+    assert evaluate(policy, MountainCar(), 1000, 0)[0].mean() == pytest.approx(
+        result.metrics["test_score"]
+    )
     assert policy([0, 0.05], mask=[False, True, False]) == 1
 
 

@@ -62,7 +62,7 @@ def operators(results: Results) -> Iterator[Drawing]:
     )
     caption = (
         f"The run with the best test_score of each method. {formulas} Each U is a new uniform "
-        "draw between -1 and 1, N a normal one and C a Cauchy one. The tails, 2% in all, are left out."
+        "draw between -1 and 1, N a normal one and C a Cauchy one. The outer 2% is left out."
     )
     yield captioned("operators", figure, "The best mutation operators", caption)
 

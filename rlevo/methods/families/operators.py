@@ -35,7 +35,7 @@ class OperatorSearch(Family):
 
 class GeneticProgramming(OperatorSearch):
     module = "rlevo.methods.genetic_programming"
-    revision = 1
+    revision = 2
 
     gp: GpSettings
 
@@ -45,7 +45,7 @@ class GeneticProgramming(OperatorSearch):
 
 class GivenOperator(OperatorSearch):
     module = "rlevo.methods.given_operator"
-    revision = 1
+    revision = 2
 
     operator: OperatorSettings
 

@@ -34,13 +34,25 @@ class Environment(gymnasium.Env[Any, Any]):
         self._spaces = spaces = self.domain.spaces()
         self.observation_space = _observation_space(spaces)
         self.action_space = _action_space(spaces)
-        self._world, self._port = self.domain.world(), new_port(spaces)
-        self._observation = self._port.observation[: len(spaces.scale)]
-        self._mask = self._port.mask[: spaces.actions]
         self._type = self.observation_space.dtype
+        self._is_running = False
+        self._build()
+
+    def _build(self) -> None:
+        self._world, self._port = self.domain.world(), new_port(self._spaces)
+        self._observation = self._port.observation[: len(self._spaces.scale)]
+        self._mask = self._port.mask[: self._spaces.actions]
         self._start = unchecked(stepping.start, self._world, self._port, 0, 0)
         self._advance = unchecked(stepping.advance, self._world, self._port, 0)
-        self._is_running = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_start": None, "_advance": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Copied arrays are neither aligned nor views of each other, so new ones are filled."""
+        vars(self).update(state)
+        self._build()
+        _fill((self._world, self._port), (state["_world"], state["_port"]))
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
@@ -86,6 +98,17 @@ class Environment(gymnasium.Env[Any, Any]):
         if self._spaces.actors > 1:
             info |= {"actor": last.actor, "discount": last.discount}
         return info
+
+
+def _fill(target: Any, source: Any) -> None:
+    if isinstance(target, tuple):
+        for parts in zip(target, source, strict=True):
+            _fill(*parts)
+    elif isinstance(target, np.void):
+        for name in target.dtype.names or ():
+            target[name] = source[name]
+    elif isinstance(target, np.ndarray) and target.flags.writeable:
+        target[...] = source
 
 
 def _observation_space(spaces: Spaces) -> gymnasium.Space[Any]:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -88,11 +88,19 @@ class Population:
 
     def tell(self, fitness: Iterable[float]) -> None:
         """Give a fitness for each network, in the order of `ask`, and breed the next generation."""
-        values = np.asarray(
-            fitness if isinstance(fitness, np.ndarray) else list(fitness), float
-        ).ravel()
-        if len(values) != self._neat.size:
-            raise RlevoError(f"`tell` needs {self._neat.size} fitness values, not {len(values)}")
+        needs = f"`tell` needs {self._neat.size} fitness values"
+        try:
+            values = np.asarray(
+                fitness if isinstance(fitness, np.ndarray) else list(fitness), float
+            )
+        except (TypeError, ValueError) as error:
+            # What a generator of the user's raises is theirs to see.
+            if isinstance(fitness, Iterator):
+                raise
+            raise RlevoError(f"{needs}, each a number: {error}") from None
+        if values.squeeze().shape != (self._neat.size,):
+            raise RlevoError(f"{needs}, not {' x '.join(map(str, values.shape or [1]))}")
+        values = values.ravel()
         if not (is_finite := np.isfinite(values)).all():
             raise RlevoError(
                 f"network {is_finite.argmin()} has the fitness {values[is_finite.argmin()]}"

@@ -27,17 +27,21 @@ def grids(conditions: list[StoredCondition]) -> Iterator[tuple[Sweep, list[Cell]
     metric = about(conditions).metric
     for sweep in read_sweeps(conditions[0].folder.resolve().parent):
         cells = []
-        for each in conditions:
+        # In one order for every caller, so that tables and figures break a tie alike.
+        for each in sorted(conditions, key=lambda each: each.folder.resolve().name):
             scores, settings = sample(each, metric), each.manifest.settings
             swept = mean({seed: x for seed, x in scores.items() if sweep.has_used(seed)})
             fresh = mean({seed: x for seed, x in scores.items() if not sweep.has_used(seed)})
-            values: dict[str, object] = {
-                key: settings[key] for key in sweep.keys if key in settings
-            }
+            values = {key: _plain(settings[key]) for key in sweep.keys if key in settings}
             if each.folder.resolve().name in sweep.conditions and swept and values:
                 cells.append(Cell(each.manifest.method, values, swept, fresh))
         if cells:
             yield sweep, cells
+
+
+def _plain(value: object) -> object:
+    """A number or text, which can be sorted and put on an axis."""
+    return value if isinstance(value, int | float | str) else str(value)
 
 
 def best_cells(cells: list[Cell], metric: str) -> list[Cell]:

@@ -89,13 +89,19 @@ class Experiment:
         ]
 
     def domain_for(self, policy: PolicyFile) -> Domain:
-        """The domain to play a policy in. A user's own gets the settings that it was trained on."""
+        """The domain to play a policy in.
+
+        A user's own keeps the settings of training, except those that the experiment sets.
+        """
         domain = self.condition(self.methods[0], "standard").domain
         if not (domain.is_own and domain.name == policy.domain):
             return domain
-        # Which environment is made is for the user to say, and not for the file.
-        named = {"id": domain.id} if isinstance(domain, GymDomain) else {}
-        return checked(self.domain, policy.domain_settings | named, "the policy's domain_settings")
+        trained_on = policy.domain_settings
+        if isinstance(domain, GymDomain) and not domain.is_named(str(trained_on.get("id"))):
+            return domain
+        # These include the id: which environment is made is not for a policy file to say.
+        own = domain.model_dump(exclude_unset=True)
+        return checked(self.domain, trained_on | own, "the policy's domain_settings")
 
     def _find_domain(self) -> type[Domain]:
         for path, file in reversed(self.files.items()):

@@ -26,12 +26,14 @@ class Layer:
         known = list(valid)
         takes_any = domain.model_config.get("extra") == "allow"
         for key in self.values:
-            if key not in known and not (takes_any and re.fullmatch(r"domain\.\w+", key)):
+            if key not in known and not (takes_any and re.fullmatch(r"domain(\.\w+)+", key)):
                 raise RlevoError(f"{self.where}: unknown key {key!r}. {nearest(key, known)}")
 
 
 def flatten(table: Mapping[str, Any] | None, prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
+    if not isinstance(table or {}, Mapping):
+        raise RlevoError(f"settings must be a dict of keys and values, not {table!r:.60}")
     for name, value in (table or {}).items():
         if isinstance(value, Mapping):
             flat |= flatten(value, f"{prefix}{name}.")

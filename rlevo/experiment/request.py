@@ -101,7 +101,11 @@ def parse_sweep(assignments: Iterable[str]) -> dict[str, list[Any]]:
     """`[METHOD:]KEY=V1,V2`."""
     sweep: dict[str, list[Any]] = {}
     for key, text in _split(assignments, "--sweep", "10,20"):
-        sweep.setdefault(key, []).extend(_value(each) for each in text.split(",") if each.strip())
+        # A list has commas of its own, so then the values are read as one list of them.
+        values = _value(f"[{text}]") if "[" in text else None
+        if not isinstance(values, list):
+            values = [_value(each) for each in text.split(",") if each.strip()]
+        sweep.setdefault(key, []).extend(values)
     return sweep
 
 

@@ -74,7 +74,13 @@ def _play_at_random(environment: gymnasium.Env[Any, Any]) -> tuple[NDArray[np.fl
     """The lowest and highest of each observed value, and the typical size of a return."""
     flatten = flattener(environment.observation_space) or np.ravel
     environment.action_space.seed(_SEED)
-    low = high = flatten(environment.reset(seed=_SEED)[0]).astype(float)
+    first = environment.reset(seed=_SEED)
+    if not (isinstance(first, tuple) and len(first) == 2):
+        raise RlevoError("`reset` must return (observation, info), as in Gymnasium and not Gym")
+    low = high = flatten(first[0]).astype(float)
+    space = environment.observation_space
+    if len(low) != (len(levels_of(space)) or gym_spaces.flatdim(space)):
+        raise RlevoError(f"an observation has {len(low)} values, which does not fit {space}")
     rewards = []
     for _ in range(STEPS):
         observation, reward, terminated, truncated, _ = environment.step(

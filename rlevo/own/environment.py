@@ -1,5 +1,6 @@
 """A Gymnasium environment as a domain."""
 
+import dataclasses
 import importlib
 import sys
 import traceback
@@ -10,11 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from pydantic import PrivateAttr
+from pydantic import JsonValue, PrivateAttr
 
 from rlevo.domain import Domain, Spaces, World
 from rlevo.errors import RlevoError
-from rlevo.own.fingerprint import fingerprint
+from rlevo.own.fingerprint import fingerprint, is_users_file
 from rlevo.settings import Count, setting
 
 if TYPE_CHECKING:
@@ -31,6 +32,9 @@ class GymDomain(Domain, extra="allow"):
     name = "gym"
     revision = 1
     is_own = True
+
+    # Only plain data can be recorded in a manifest.
+    __pydantic_extra__: dict[str, JsonValue]
 
     id: str = setting("", "the environment: Id, or module:Id", min_length=1)
     max_steps: Count = setting(
@@ -49,8 +53,12 @@ class GymDomain(Domain, extra="allow"):
             warnings.simplefilter("ignore" if self._spec else "default")
             self._spec = self._spec or _find_spec(self.id)
             limit = self.max_steps or self._spec.max_episode_steps or TIME_LIMIT
-            keywords = {"max_episode_steps": limit, **(self.model_extra or {}), **more}
+            keywords = {"max_episode_steps": limit, **_nested(self.model_extra or {}), **more}
             return gymnasium.make(self._spec, disable_env_checker=True, **keywords)
+
+    def is_named(self, name: str) -> bool:
+        """Whether `name` is this environment, with or without a module."""
+        return name.rpartition(":")[2] == self.id.rpartition(":")[2]
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -60,7 +68,9 @@ class GymDomain(Domain, extra="allow"):
         except RlevoError:
             raise
         except Exception as error:
-            place = traceback.extract_tb(error.__traceback__)[-1]
+            frames = traceback.extract_tb(error.__traceback__)
+            # The user's own line says more than one deep in a library that it called.
+            place = ([each for each in frames if is_users_file(each.filename)] or frames)[-1]
             raise RlevoError(
                 f"{PREFIX}{self.id}: {type(error).__name__}: {error} "
                 f"({place.filename}, line {place.lineno})"
@@ -76,8 +86,14 @@ class GymDomain(Domain, extra="allow"):
 
     def current_revision(self) -> int:
         with self.make() as environment:
-            code = type(environment.unwrapped)
-        return fingerprint([code], (self.revision, self._spec.kwargs))
+            layers: list[Any] = [environment]
+            while layers[-1] is not environment.unwrapped:
+                layers.append(layers[-1].env)
+            spaces = repr((environment.observation_space, environment.action_space))
+        spec, classes = self._spec, [type(each) for each in layers]
+        wrappers = [each.kwargs for each in spec.additional_wrappers]
+        registered = spec.kwargs, spec.max_episode_steps, wrappers, classes, spaces
+        return fingerprint([_creator(spec), *classes], (self.revision, registered))
 
     def world(self) -> World:
         from rlevo.own.bridge import new_bridge
@@ -121,4 +137,26 @@ def _find_spec(name: str) -> Any:
         # As `python -m` does, so that a file in the working folder is found.
         sys.path += {str(Path.cwd())} - set(sys.path)
         importlib.import_module(module)
-    return gymnasium.spec(identity)
+    spec = gymnasium.spec(identity)
+    if str(spec.entry_point).startswith("__main__:"):
+        # A worker has another `__main__`, so it is sent the class, and not a name to look up.
+        return dataclasses.replace(spec, entry_point=_creator(spec))
+    return spec
+
+
+def _creator(spec: Any) -> Any:
+    from gymnasium.envs.registration import load_env_creator
+
+    return spec.entry_point if callable(spec.entry_point) else load_env_creator(spec.entry_point)
+
+
+def _nested(dotted: dict[str, Any]) -> dict[str, Any]:
+    """`config.lanes = 3` is the keyword argument `config={"lanes": 3}`."""
+    nested: dict[str, Any] = {}
+    for key, value in dotted.items():
+        *parents, name = key.split(".")
+        table = nested
+        for parent in parents:
+            table = table.setdefault(parent, {})
+        table[name] = value
+    return nested

@@ -17,9 +17,10 @@ _LIBRARIES = [
 
 
 def is_users(function: Any) -> bool:
-    if not isinstance(function, FunctionType):
-        return False
-    file = function.__code__.co_filename
+    return isinstance(function, FunctionType) and is_users_file(function.__code__.co_filename)
+
+
+def is_users_file(file: str) -> bool:
     is_library = any(Path(file).is_relative_to(folder) for folder in _LIBRARIES)
     return not is_library and not file.startswith("<frozen")
 

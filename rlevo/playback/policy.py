@@ -3,7 +3,7 @@
 import importlib
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,15 +19,28 @@ from rlevo.settings import checked
 from rlevo.store.files import read_json, write_json
 from rlevo.store.policies import AnyPolicy, PolicyFile
 
+if TYPE_CHECKING:
+    import gymnasium
+
 _WAY_ON = "A policy is a run's seed-N.json, or a file written by `save`."
 
 
-def load(path: str | os.PathLike[str]) -> "Policy":
-    """Load a run's seed-N.json, or a saved network."""
+def load(
+    path: str | os.PathLike[str], environment: "gymnasium.Env[Any, Any] | None" = None
+) -> "Policy":
+    """Load a run's seed-N.json, or a saved network.
+
+    Given its `environment`, the policy takes observations and gives actions in that one's own form.
+    """
     kind = read_json(Path(path), AnyPolicy, _WAY_ON).kind
     if kind not in POLICY_KINDS:
         raise RlevoError(f"{path}: unknown kind {kind!r}. {nearest(kind, POLICY_KINDS)}")
-    return Policy(read_json(Path(path), POLICY_KINDS[kind][0], _WAY_ON))
+    file = read_json(Path(path), POLICY_KINDS[kind][0], _WAY_ON)
+    if environment is None:
+        return Policy(file)
+    from rlevo.playback.in_gymnasium import GymPolicy
+
+    return GymPolicy(file, environment.observation_space, environment.action_space)
 
 
 class Policy:
@@ -54,6 +67,9 @@ class Policy:
         action = stepping.act(self._player, port, 0)
         return port.controls.copy() if spaces.controls else action
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Policy, (self.file,)
+
     def reset(self) -> None:
         """Clear the memory, and restart the random stream."""
         self._port.exploration["state"] = 0
@@ -68,8 +84,7 @@ class Policy:
     def domain(self, other: Domain | None = None) -> Domain:
         """The domain that the policy was trained on, or `other` if the policy fits it."""
         name, settings = self.file.domain, self.file.domain_settings
-        # Gymnasium's own environments are safe to make. `module:Id` would import a module.
-        is_safe = name == GymDomain.name and ":" not in str(settings.get("id"))
+        is_safe = name == GymDomain.name and _is_registered(str(settings.get("id")))
         known = GymDomain if is_safe else DOMAINS.get(name or "")
         domain = other
         if known and not other:
@@ -86,8 +101,21 @@ class Policy:
         return domain
 
 
+def _is_registered(name: str) -> bool:
+    """Such an environment is safe to make. `module:Id` would import a module."""
+    import gymnasium
+
+    return name in gymnasium.registry
+
+
 def _flat(values: ArrayLike, size: int, name: str) -> Any:
-    array = np.asarray(values, np.float32).ravel()
+    try:
+        array = np.asarray(values, np.float32).ravel()
+    except (TypeError, ValueError):
+        raise RlevoError(
+            f"the {name} must be {size} numbers. For a Dict or Tuple space of Gymnasium, "
+            "use rlevo.load(path, environment)."
+        ) from None
     if len(array) != size:
         raise RlevoError(f"the {name} must have {size} values, not {len(array)}")
     if not np.isfinite(array).all():

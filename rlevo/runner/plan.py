@@ -110,16 +110,21 @@ class Plan:
 
     def describe(self) -> str:
         unfinished = self.unfinished()
-        width = max(len(condition.method) for condition in self.conditions)
+        labels = [self._label(condition) for condition in self.conditions]
+        width = max(map(len, labels))
         lines = [
             f"{self.experiment.name}, {self.options.preset}, seeds {self.seeds[0]}-{self.seeds[-1]}"
         ]
-        for condition in self.conditions:
+        for condition, label in zip(self.conditions, labels, strict=True):
             to_run = sum(run.condition is condition for run in unfinished)
             size, unit = condition.size()
             lines.append(
-                f"  {condition.method:{width}}  {to_run} of {len(self.seeds)} runs to do, "
+                f"  {label:{width}}  {to_run} of {len(self.seeds)} runs to do, "
                 f"each of up to {size:,} {unit}, "
                 f"in {self.folder / condition.folder}"
             )
-        return "\n".join(lines)
+        return "\n".join([*lines, *(f"Left out: {note}" for note in self.notes)])
+
+    def _label(self, condition: Condition) -> str:
+        keys = [key for key in dict.fromkeys(self.swept) if key in condition.settings]
+        return " ".join([condition.method, *(f"{key}={condition.settings[key]}" for key in keys)])

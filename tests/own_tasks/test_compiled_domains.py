@@ -54,6 +54,18 @@ def test_two_classes_named_state_each_run_their_own_code():
     assert succeed("-c", script).split() == ["1.0", "2.0"]
 
 
+def test_a_step_takes_any_kind_of_number():
+    code = PAYS.format(name="pays", pay=3).replace(
+        "    return Step(wage(), 1.0, 0, True, False)",
+        "    if action:\n"
+        "        return Step(wage(), discount=1, actor=0, terminated=1, truncated=0)\n"
+        "    return Step(port.mask[0] * port.mask[1] * 3, 1.0, 0, True, False)",
+    )
+    Path("pays.py").write_text(code)
+    rlevo("run", "pays.py", *RANDOM)
+    assert list(pd.read_csv("results/pays/runs.csv").test_score) == [3]
+
+
 def test_a_toml_file_names_a_domain_and_workers_give_the_same_bytes():
     Path("task").mkdir()
     Path("task/thermostat.py").write_text(blocks("compiled-domain.md")[0])

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import random
 from pathlib import Path
 
@@ -29,6 +31,21 @@ def test_gymnasiums_checker_passes_and_observations_stay_in_their_space(name):
         if terminated or truncated:
             environment.reset()
     assert environment.render().std() > 0
+
+
+@pytest.mark.parametrize("name", IDS)
+def test_a_copy_goes_on_as_the_original_does(name):
+    environment = gymnasium.make(name).unwrapped
+    environment.reset(seed=0)
+    environment.action_space.seed(0)
+    twins = copy.deepcopy(environment), pickle.loads(pickle.dumps(environment))
+    for _ in range(20):
+        action = environment.action_space.sample()
+        step = environment.step(action)
+        for twin in twins:
+            np.testing.assert_equal(twin.step(action), step)
+        if step[2] or step[3]:
+            break
 
 
 def test_wrong_calls_never_reach_the_compiled_world():

@@ -1,4 +1,5 @@
 import json
+import pickle
 import signal
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import pytest
 from gymnasium import spaces
 
 import rlevo
+from rlevo.experiment.experiment import Experiment
+from rlevo.store.policies import PolicyFile
 from tests.own_tasks import using
 
 SMALL = {"budget.steps": 6000, "evolution.population": 30, "test.episodes": 50}
@@ -87,6 +90,66 @@ def test_a_saved_policy_takes_raw_observations():
     run(["neat"])
     policy = rlevo.load(next(Path("results").rglob("seed-0.json")))
     assert [policy([5000.0]), policy([5000.5])] == [0, 1]
+    assert pickle.loads(pickle.dumps(policy))([5000.5]) == 1
+
+
+@pytest.mark.parametrize("continuous", [False, True])
+def test_a_policy_loaded_with_its_environment_plays_in_it(continuous):
+    run(["neat"], kind="dict", continuous=continuous)
+    path = next(Path("results").rglob("seed-0.json"))
+    environment = gymnasium.make("Guess-v0", kind="dict", continuous=continuous).unwrapped
+    policy, observation = rlevo.load(path, environment), environment.reset(seed=0)[0]
+    for _ in range(10):
+        observation, reward, *_ = environment.step(policy(observation))
+        assert reward == 1
+    with pytest.raises(rlevo.RlevoError, match=r"load\(path, environment\)"):
+        rlevo.load(path)(observation)
+    with pytest.raises(rlevo.RlevoError, match="actions are not those"):
+        rlevo.load(path, Guess(continuous=not continuous))
+
+
+@pytest.mark.filterwarnings("ignore:.*Overriding environment")
+def test_another_time_limit_or_wrapper_is_a_new_condition():
+    def score(entry_point, steps):
+        gymnasium.register("Edited-v0", entry_point, max_episode_steps=steps)
+        return rlevo.run("gym:Edited-v0", "random", **OPTIONS).test_score[0]
+
+    def pays(amount):
+        return lambda: gymnasium.wrappers.TransformReward(Guess(), lambda _: amount)
+
+    assert [score(pays(1), 5), score(pays(1), 7), score(pays(2), 7)] == [5, 7, 14]
+
+
+def test_keywords_may_be_dicts_and_numpy_values_but_not_objects():
+    gymnasium.register("Nested-v0", lambda config: Guess(pay=0, **config), max_episode_steps=5)
+    runs = rlevo.run(
+        "gym:Nested-v0", "random", sweep={"domain.config.base": np.arange(2)}, **OPTIONS
+    )
+    assert list(runs.test_score) == [0, 5]
+    with pytest.raises(rlevo.RlevoError, match=r"domain\.pay"):
+        run(["neat"], pay=print)
+
+
+def test_an_observation_that_does_not_fit_its_space_is_refused(monkeypatch):
+    monkeypatch.setitem(KINDS, "box", (spaces.Box(0, 1, (3,)), lambda side: np.float32([side])))
+    with pytest.raises(rlevo.RlevoError, match="has 1 values"):
+        run(["neat"])
+
+
+def test_the_experiment_to_play_in_wins_over_the_settings_of_training():
+    trained_on = {"id": "Guess-v0", "pay": 2, "base": 3}
+    policy = PolicyFile(kind="network", domain="gym", domain_settings=trained_on)
+    Path("richer.toml").write_text('domain = "gym:Guess-v0"\nsettings.domain.pay = 9\n')
+    assert Experiment("richer.toml").domain_for(policy).model_extra == {"pay": 9, "base": 3}
+    assert Experiment("gym:CartPole-v1").domain_for(policy).model_extra == {}
+
+
+def test_an_entry_point_that_names_the_script_reaches_workers():
+    code = using.blocks("gymnasium.md")[0]
+    named = code.replace(", Thermostat, ", ', "__main__:Thermostat", ')
+    assert named != code
+    Path("script.py").write_text(named)
+    using.succeed("script.py")
 
 
 @pytest.mark.parametrize(

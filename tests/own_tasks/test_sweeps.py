@@ -38,3 +38,16 @@ def test_a_million_cells_are_refused_before_any_is_resolved():
 def test_values_are_read_as_people_type_them():
     typed = ["td.alpha = .1, 1e-2,", "w=q:domain.kind=mask,False"]
     assert parse_sweep(typed) == {"td.alpha": [0.1, 0.01], "w=q:domain.kind": ["mask", False]}
+    assert parse_sweep(["domain.sizes=[1,2],[3]"]) == {"domain.sizes": [[1, 2], [3]]}
+
+
+def test_a_sweep_of_lists_is_drawn():
+    maps = [["SG"], ["SF", "FG"]]
+    rlevo.run("gym:FrozenLake-v1", "random", sweep={"domain.desc": maps}, runs=1, **OPTIONS)
+    assert "sweep-" in using.rlevo("plot")
+
+
+@pytest.mark.parametrize("values", [0.1, "0.1,0.2"])
+def test_a_sweep_needs_a_list(values):
+    with pytest.raises(rlevo.RlevoError, match="needs a list"):
+        rlevo.run("server-scheduling", sweep={"td.alpha": values}, **OPTIONS)

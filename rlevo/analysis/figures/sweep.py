@@ -26,6 +26,10 @@ def sweeps(results: Results) -> Iterator[Drawing]:
             key for key in dict.fromkeys(sweep.keys) if any(key in each.values for each in cells)
         ]
         figure, all_axes = panels(5, 3.2, rows=len(keys))
+        # Each panel has an x label of its own.
+        for axes in all_axes[:-1]:
+            box = axes.get_position()
+            axes.set_position(box.shrunk(1, 0.9).anchored("N", box))
         for axes, key in zip(all_axes, keys, strict=True):
             having = [cell for cell in cells if key in cell.values]
             places = _places({cell.values[key] for cell in having})

@@ -4,8 +4,10 @@ They are plain data. Each function in them takes one observation, and is called 
 observation before learning starts, so it may be as slow as it likes.
 """
 
+import traceback
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from rlevo.domain import Domain
@@ -44,6 +46,10 @@ class Option:
     name: str
     applies: Test
     policy: Callable[[Any], int]
+
+    def action(self, seen: Any) -> int:
+        """The policy is asked only where the option applies. Elsewhere any action will do."""
+        return self.policy(seen) if self.applies(seen) else 0
 
 
 @dataclass(frozen=True)
@@ -159,12 +165,22 @@ class Described(Domain):
         return None
 
 
+def users_fault(error: Exception, occasion: str) -> RlevoError:
+    """What went wrong in a function that is being tabulated, with its line if it is a user's."""
+    places = [
+        f"{frame.filename}, line {frame.lineno}: "
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not Path(frame.filename).is_relative_to(Path(__file__).parent)
+    ]
+    return RlevoError(f"{''.join(places[:1])}{type(error).__name__}: {error}, {occasion}")
+
+
 def choice_of(name: str, actions: int, options: Sequence[Option] = ()) -> Machine:
     """A machine that does one thing: any of the first `actions` actions, or any of `options`."""
     tests: dict[str, Test] = {f"action {action}": always for action in range(actions)}
     states: dict[str, MachineState] = {state: Act(action) for action, state in enumerate(tests)}
     for index, option in enumerate(options):
-        loop = {"act": Act(option.policy, "check"), "check": If(option.applies, "act", STOP)}
+        loop = {"act": Act(option.action, "check"), "check": If(option.applies, "act", STOP)}
         tests[f"option {index}"] = option.applies
         states[f"option {index}"] = Call(Machine(option.name, loop))  # type: ignore[arg-type]
     return Machine(name, {"choose": Choose(tests), **states})

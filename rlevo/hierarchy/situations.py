@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rlevo.descriptions import Sees
+from rlevo.descriptions import Sees, users_fault
 from rlevo.domain import Spaces
 from rlevo.errors import RlevoError
 
@@ -42,7 +42,11 @@ class Situations:
         return len(self.seen)
 
     def table(self, function: Callable[[Any], Any], dtype: Any = bool) -> NDArray[Any]:
-        return np.fromiter(map(function, self.seen), dtype, len(self))
+        seen = None
+        try:
+            return np.fromiter((function(seen := each) for each in self.seen), dtype, len(self))
+        except Exception as error:
+            raise users_fault(error, f"on seeing {seen}") from error
 
     def indices(
         self, given: int | Callable[[Any], int], count: int, what: str

@@ -34,7 +34,7 @@ class Subgoal:
         return Option(
             f"to {self.target}",
             applies=lambda values: self.place(values) in self.way,
-            policy=lambda values: self.way.get(self.place(values), 0),
+            policy=lambda values: self.way[self.place(values)],
         )
 
 
@@ -79,7 +79,7 @@ def root_task(actions: int, subgoals: Sequence[Subgoal]) -> Task:
 
     def subtask(subgoal: Subgoal) -> Task:
         option = subgoal.option()
-        follow = Child(leaves, sees=subgoal.place, pick=option.policy)
+        follow = Child(leaves, sees=subgoal.place, pick=option.action)
         return Task(option.name, [follow], done=lambda values: not option.applies(values))
 
     nodes: list[Task | Primitive] = [*leaves, *map(subtask, subgoals)]

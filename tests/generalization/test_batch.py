@@ -187,6 +187,7 @@ def test_one_sample_is_enough_to_finish(method):
         ("server-scheduling", "fitted-q", {}, "limit of 1,000,000 weights"),
         ("mountain-car", "fitted-q", {"basis.kind": "polynomial"}, "needs anchors"),
         ("mountain-car", "lspi", {"basis.size": 20}, "limit of batch.samples"),
+        ("chain-walk", "lspi", {"basis.size": 7000, "batch.samples": 5}, "limit of 4,000 weights"),
         ("chain-walk", "lspi", {"domain.states": 5}, "domain.rewarded"),
     ],
 )

@@ -8,9 +8,11 @@ from rlevo.descriptions import (
     Choose,
     If,
     Machine,
+    Option,
     Primitive,
     Task,
     always,
+    choice_of,
     never,
 )
 from rlevo.domains.taxi import Taxi
@@ -40,6 +42,13 @@ def test_a_machine_called_from_two_places_learns_apart_in_each():
     assert set(unpacked(tables.names)[1:]) == {"outer > inner"}
 
 
+def test_an_options_policy_is_asked_only_where_the_option_applies():
+    way = {(0,): ON, (1,): ON}
+    option = Option("half way", way.__contains__, way.__getitem__)
+    tables = controller(choice_of("choose", 1, [option]), CORRIDOR)
+    assert tables.actions.max(axis=1).tolist() == [ON, ON, 0, 0, 0]
+
+
 def recursive_machine():
     states = {}
     states["again"] = Call(Machine("m", states))
@@ -56,6 +65,8 @@ def recursive_machine():
         ({"a": If(lambda seen: seen[0] == 3, "a", "go"), "go": Act(ON)}, r"never get.*\(3,\)"),
         ({"a": Choose({"go": never}), "go": Act(ON)}, "never get to an action"),
         ({"a": Choose({"go": always, STOP: always}), "go": Act(ON)}, "never get to an action"),
+        ({"go": Act(lambda seen: [ON][seen[0]])}, r"py, line \d+: IndexError.*seeing \(1,\)"),
+        ({"go": Act(lambda seen: None)}, r"TypeError.*seeing \(0,\)"),
         ({"a": Choose({})}, "never get to an action"),
         (recursive_machine(), "calls itself"),
     ],

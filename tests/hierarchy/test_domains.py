@@ -4,6 +4,7 @@ import gymnasium
 import numpy as np
 import pytest
 
+from rlevo.domain import Spaces
 from rlevo.domains.finite import Outcome, tabulated
 from rlevo.domains.finite.grid import EAST, NORTH, WEST
 from rlevo.domains.finite.planning import optimal_q, start_value
@@ -113,10 +114,29 @@ def test_a_time_limit_is_no_termination():
     assert [(each.terminated, each.truncated) for each in steps] == [(False, False), (False, True)]
 
 
-def test_probabilities_that_do_not_add_up_are_refused():
-    class Leaky(Corridor):
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        (lambda state: Outcome(0.9, 0, state), r"action 0 in state \(0,\) must have probabilities"),
+        (lambda state: Outcome(1, np.nan, state), "has a NaN or infinite reward"),
+        (lambda state: Outcome(1, 0, (5,)), r"the observation \(5,\) is outside `spaces`"),
+        (lambda state: Outcome(1, 0, [0]), "unhashable.*for action 0 in state"),
+        (lambda state: state[1], r"test_domains.py, line \d+: IndexError.*state \(0,\)"),
+    ],
+)
+def test_faulty_rules_are_refused(rule, message):
+    class Faulty(Corridor):
         def outcomes(self, state, action):
-            return [Outcome(0.9, 0, state)]
+            return [rule(state)]
 
-    with pytest.raises(RlevoError, match=r"action 0 in state \(0,\) must have probabilities"):
-        Leaky().world()
+    with pytest.raises(RlevoError, match=message):
+        Faulty().world()
+
+
+def test_a_finite_domain_needs_discrete_actions():
+    class Steered(Corridor):
+        def spaces(self):
+            return Spaces.discrete((5,), controls=((0, 1),))
+
+    with pytest.raises(RlevoError, match="has discrete actions"):
+        Steered().world()

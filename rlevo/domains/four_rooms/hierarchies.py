@@ -27,7 +27,7 @@ def _crossings() -> Iterator[tuple[str, Square, list[Square]]]:
 def hallway_options(rooms: FourRooms) -> list[Option]:
     def option(name: str, target: Square, squares: list[Square]) -> Option:
         way = route(squares, target, len(MOVES), rooms.moves)
-        return Option(f"to the {name} hallway", way.__contains__, lambda seen: way.get(seen, 0))
+        return Option(f"to the {name} hallway", way.__contains__, way.__getitem__)
 
     return [option(*crossing) for crossing in _crossings()]
 

@@ -46,7 +46,7 @@ def drives(taxi: Taxi) -> list[Option]:
         return Option(
             f"drive to {STANDS[stand]}",
             applies=lambda seen: seen.square in way,
-            policy=lambda seen: way.get(seen.square, 0),
+            policy=lambda seen: way[seen.square],
         )
 
     return [drive(stand) for stand in range(len(STANDS))]

@@ -9,9 +9,11 @@ from rlevo.linear.settings import BasisSettings, BatchSettings, PredictionSettin
 from rlevo.methods.contract import Family, Method
 from rlevo.methods.sections import CHOOSING, NEEDS_DISCRETE, TestSettings
 
-# These keep an iteration to about a second, and its memory under a gigabyte.
+# These keep an iteration to seconds, and its memory under a gigabyte.
 MAX_WEIGHTS = 1_000_000
 MAX_UNKNOWNS = 15_000
+# Where all features are active at once, the equations are dense.
+MAX_DENSE_UNKNOWNS = 4000
 MAX_ENTRIES = 20_000_000
 MAX_PRODUCTS = 500_000_000
 
@@ -57,13 +59,14 @@ class BatchLearning(Family):
 
     def _too_large(self, observed: int, actions: int) -> str | None:
         solves = self.batch.fit != "averager"
-        limit = MAX_UNKNOWNS if solves else MAX_WEIGHTS
-        if self.basis.features(observed) * actions > limit:
+        features, active = self.basis.features(observed), self.basis.active(observed)
+        unknowns = MAX_DENSE_UNKNOWNS if active == features else MAX_UNKNOWNS
+        limit = unknowns if solves else MAX_WEIGHTS
+        if features * actions > limit:
             return (
                 f"{self.basis.size}^{observed} features for each of {actions} actions pass the "
                 f"limit of {limit:,} weights; lower basis.size, or use fewer observed values"
             )
-        active = self.basis.active(observed)
         most = MAX_ENTRIES // max(active, actions)
         most = min(most, MAX_PRODUCTS // active**2) if solves else most
         if self.batch.samples > most:

@@ -142,7 +142,7 @@ METHODS = {
     "maxq": Method("MAXQ-Q on the domain's task graph", Maxq),
     "path-clustering": Method("SMDP Q-learning over options that it discovers", PathClustering),
     "maxq-options": Method("MAXQ-Q with discovered options as subtasks", MaxqOptions),
-    "optimal": Method("value iteration on the true states: a bound that none passes", Optimal),
+    "optimal": Method("the best policy for the true states, by value iteration", Optimal),
 }
 POLICY_KINDS = {
     "machine": (MachineFile, "rlevo.methods.machines"),

@@ -17,12 +17,20 @@ class Walk(NamedTuple):
     observations: Floats
     now: Record
     max_steps: int
-    scores_steps: bool
+    # An episode scores minus its steps; or else the sum of its rewards, over this divisor.
+    scores_steps: bool = False
+    divisor: int = 1
+    # Episode k has the kth start, and not a random one.
+    starts_in_turn: bool = False
+
+
+def new_now() -> Record:
+    return record(fields(state=np.int64, steps=np.int64))
 
 
 def new_walk(domain: FiniteDomain, observations: Floats) -> Walk:
-    now = record(fields(state=np.int64, steps=np.int64))
-    return Walk(tabulated(domain)[0], observations, now, domain.max_steps, domain.scores_steps)
+    model = tabulated(domain)[0]
+    return Walk(model, observations, new_now(), domain.max_steps, domain.scores_steps)
 
 
 @inline
@@ -43,7 +51,12 @@ def _move(walk: Walk, port: Port, first: int, end: int, stream: Stream) -> Recor
 @implements(reset, Walk)
 def _reset(walk: Walk, port: Port, slot: int) -> int:
     walk.now.steps = 0
-    _move(walk, port, 0, walk.model.first[0], port.events)
+    first = 0
+    end = walk.model.first[0]
+    if walk.starts_in_turn:
+        first = slot % end
+        end = first + 1
+    _move(walk, port, first, end, port.events)
     return 0
 
 
@@ -58,4 +71,4 @@ def _step(walk: Walk, port: Port, action: int) -> Step:
 
 @implements(score, Walk)
 def _score(walk: Walk, total_reward: float) -> float:
-    return -float(walk.now.steps) if walk.scores_steps else total_reward
+    return -float(walk.now.steps) if walk.scores_steps else total_reward / walk.divisor

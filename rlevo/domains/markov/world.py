@@ -1,68 +1,32 @@
+"""Tables as a walk in the compiled world of finite domains."""
+
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rlevo.domain import Play
-from rlevo.domains.markov import Model, Values
-from rlevo.interface import Port, Step, reset, score, step
-from rlevo.jit import Record, fields, implements, inline, record
-from rlevo.streams import below, uniform
+from rlevo.domains import finite
+from rlevo.domains.finite.world import Walk, new_now
+from rlevo.domains.markov import Model
 
 
-class Walk(NamedTuple):
-    walker: Record
-    # By state and action: the chance that the next state is this one or an earlier one.
-    cumulative: Values
-    rewards: Values
-    observations: Values
-    max_steps: int
-    # Episode k starts in state k, and not at random.
-    starts_in_turn: bool
-
-
-def new_walk(model: Model, max_steps: int, starts_in_turn: bool = False) -> Walk:
-    cumulative = model.transitions.cumsum(axis=2)
-    cumulative /= cumulative[:, :, -1:]
-    walker = record(fields(state=np.int64, steps=np.int64))
-    return Walk(walker, cumulative, model.rewards, model.observations, max_steps, starts_in_turn)
+def new_walk(model: Model, max_steps: int) -> Walk:
+    states, actions = model.rewards.shape
+    # A row for the start, and then one for each state and action.
+    chances = np.vstack((np.full(states, 1 / states), model.transitions.reshape(-1, states)))
+    rows, following = chances.nonzero()
+    outcomes = np.zeros(len(rows), finite.OUTCOME)
+    outcomes["probability"] = chances[rows, following]
+    outcomes["reward"] = np.append(0, model.rewards)[rows]
+    outcomes["state"] = following
+    listed = finite.Model(outcomes, np.bincount(rows).cumsum(), actions)
+    observations = model.observations.astype(np.float32)
+    return Walk(listed, observations, new_now(), max_steps, divisor=max_steps)
 
 
 def actions_taken(model: Model, play: Play) -> NDArray[np.int64]:
     """What a policy does in each state: the score of one step whose reward is its action."""
     states, actions = model.rewards.shape
     quiz = replace(model, rewards=np.tile(np.arange(float(actions)), (states, 1)))
-    return play(new_walk(quiz, 1, starts_in_turn=True), states).astype(np.int64)
-
-
-@inline
-def _enter(walk: Walk, port: Port, state: int) -> None:
-    walk.walker.state = state
-    for index in range(walk.observations.shape[1]):
-        port.observation[index] = walk.observations[state, index]
-
-
-@implements(reset, Walk)
-def _reset(walk: Walk, port: Port, slot: int) -> int:
-    states = len(walk.rewards)
-    walk.walker.steps = 0
-    _enter(walk, port, slot % states if walk.starts_in_turn else below(port.events, states))
-    return 0
-
-
-@implements(step, Walk)
-def _step(walk: Walk, port: Port, action: int) -> Step:
-    state = walk.walker.state
-    draw = uniform(port.noise)
-    following = 0
-    for candidate in range(len(walk.rewards)):
-        following += walk.cumulative[state, action, candidate] <= draw
-    _enter(walk, port, following)
-    walk.walker.steps += 1
-    return Step(walk.rewards[state, action], 1.0, 0, False, walk.walker.steps == walk.max_steps)
-
-
-@implements(score, Walk)
-def _score(walk: Walk, total_reward: float) -> float:
-    return total_reward / walk.max_steps
+    return play(new_walk(quiz, 1)._replace(starts_in_turn=True), states).astype(np.int64)

@@ -1,18 +1,13 @@
 """A corridor, described as a user would describe a domain, and ways to drive runs."""
 
-import importlib
-
-import numpy as np
-
 from rlevo import stepping
 from rlevo.descriptions import Child, Option, Primitive, Task
 from rlevo.domain import Spaces
 from rlevo.domains.finite import FiniteDomain, Outcome
-from rlevo.experiment.experiment import Experiment
-from rlevo.experiment.request import requested
 from rlevo.interface import new_port
 from rlevo.methods.arena import new_round
 from rlevo.methods.selection import new_selection
+from tests.generalization import driving
 
 BACK, ON = 0, 1
 END = 4
@@ -49,20 +44,7 @@ class Corridor(FiniteDomain):
 
 def condition(experiment, method, **settings):
     overrides = {key.replace("__", "."): value for key, value in settings.items()}
-    return requested(Experiment(experiment), [method], "standard", overrides, {})[0][0]
-
-
-def finished(chosen, seed=0, saved=None, snapshots=None, domain=None):
-    """The outcome of a run. `snapshots` gets a copy of each checkpoint."""
-    module = importlib.import_module(chosen.family.module)
-    work = module.run(domain or chosen.domain, chosen.family, seed, saved)
-    while True:
-        try:
-            progress = next(work)
-        except StopIteration as stop:
-            return stop.value
-        if snapshots is not None and progress.snapshot:
-            snapshots.append({name: np.array(each) for name, each in progress.snapshot().items()})
+    return driving.condition(experiment, method, overrides)
 
 
 def play(arena, player, episodes, key=0):

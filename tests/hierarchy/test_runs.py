@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,8 @@ from rlevo.methods.tabular import pace
 from rlevo.playback.animation import animation
 from rlevo.playback.evaluation import evaluate
 from rlevo.store.folders import read_experiment
-from tests.hierarchy.helpers import Corridor, condition, finished, play
+from tests.generalization.driving import assert_resumes, outcome
+from tests.hierarchy.helpers import Corridor, condition, play
 
 pytestmark = pytest.mark.kernels
 
@@ -28,47 +30,43 @@ LEARNERS = "q-learning maxq maxq-greedy options ham-q path-clustering maxq-optio
 
 
 def test_flat_q_learning_reaches_the_optimum_of_plain_taxi():
-    learned, best = (finished(condition("taxi-plain", name)) for name in ("q-learning", "optimal"))
+    learned, best = (outcome(condition("taxi-plain", name)) for name in ("q-learning", "optimal"))
     assert learned.metrics["test_score"] == pytest.approx(best.metrics["test_score"], abs=0.01)
 
 
 @pytest.mark.parametrize("method", LEARNERS)
 def test_learners_learn_fickle_taxi(method):
     # Random play scores about -4,000, and the optimum 5.6.
-    assert finished(condition("taxi", method)).metrics["train_score"] > 2
+    assert outcome(condition("taxi", method)).metrics["train_score"] > 2
 
 
 @pytest.mark.parametrize("method", ["q-learning", "options", "ham-q", "maxq", "path-clustering"])
 def test_learners_learn_four_rooms(method):
     # Random play takes about 800 steps, and the optimum 31.
-    assert finished(condition("four-rooms-g2", method)).metrics["test_score"] > -50
+    assert outcome(condition("four-rooms-g2", method)).metrics["test_score"] > -50
 
 
 def test_pseudo_rewards_keep_the_passenger_aboard_under_gymnasiums_rules():
     chosen = condition("taxi-plain", "maxq", domain__rules="gymnasium")
-    assert finished(chosen).metrics["test_score"] > 7
+    assert outcome(chosen).metrics["test_score"] > 7
 
 
 @pytest.mark.parametrize("method", ["q-learning", "options", "maxq", "path-clustering"])
 def test_a_users_own_domain_runs(method):
     chosen = condition("four-rooms", method, budget__episodes=300)
-    assert finished(chosen, domain=Corridor()).metrics["test_score"] == -10
+    assert outcome(replace(chosen, domain=Corridor())).metrics["test_score"] == -10
 
 
 @pytest.mark.parametrize("method", LEARNERS)
-def test_resuming_gives_the_same_result(method):
-    chosen, snapshots = condition("taxi", method, budget__steps=70_000, test__episodes=5), []
-    whole = finished(chosen, snapshots=snapshots)
-    resumed = finished(chosen, saved=snapshots[len(snapshots) // 3])
-    assert (resumed.metrics, resumed.policy) == (whole.metrics, whole.policy)
-    np.testing.assert_equal(resumed.curve, whole.curve)
+def test_resuming_gives_the_same_result(method, tmp_path):
+    assert_resumes(condition("taxi", method, budget__steps=70_000, test__episodes=5), tmp_path)
 
 
 @pytest.mark.parametrize("method", ["path-clustering", "maxq-options"])
 @pytest.mark.parametrize("budget", [{"domain__max_steps": 1}, {"budget__steps": 1}])
 def test_discovery_copes_with_next_to_no_paths(method, budget):
     chosen = condition("taxi", method, budget__episodes=30, test__episodes=1, **budget)
-    assert finished(chosen).metrics["subgoals"] <= 2
+    assert outcome(chosen).metrics["subgoals"] <= 2
 
 
 def test_path_clustering_finds_the_four_stands_and_the_way_to_them():

@@ -67,7 +67,7 @@ def tabulated(domain: FiniteDomain) -> tuple[Model, NDArray[np.float32]]:
     states: list[Hashable] = []
     numbers: dict[Hashable, int] = {}
     rows: list[tuple[float, float, int, bool]] = []
-    first = []
+    first: list[int] = []
 
     def add(outcomes: list[Outcome]) -> None:
         chances = [each.probability for each in outcomes]

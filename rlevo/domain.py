@@ -103,7 +103,8 @@ class Domain(Section):
         """Draw the present state on empty axes. By default, the observed values as bars."""
         spaces = self.spaces()
         axes.bar(range(len(observation)), observation)
-        axes.set(xlabel="observed value", ylim=(min(*spaces.low, 0), max(spaces.high)))
+        limits = min(*spaces.low, 0), max(spaces.high)
+        axes.set(xlabel="observed value", ylim=limits if np.isfinite(limits).all() else None)
 
     def input_groups(self) -> dict[str, range]:
         """By metric: the observed values of which it counts those that a network reads."""

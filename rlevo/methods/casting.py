@@ -3,6 +3,7 @@
 import numpy as np
 
 from rlevo.domain import Spaces
+from rlevo.errors import RlevoError
 from rlevo.interface import Port
 from rlevo.methods.arena import Arena
 from rlevo.methods.contract import Outcome, Work
@@ -28,6 +29,8 @@ def coding_for(spaces: Spaces, bins: int) -> Coding:
         return Coding(
             offset=list(spaces.offset) or [0.0] * len(spaces.scale), scale=list(spaces.scale)
         )
+    if not np.isfinite([spaces.low, spaces.high]).all():
+        raise RlevoError("to be cut into bins or tiles, each observed value needs finite bounds")
     scale = bins / np.subtract(spaces.high, spaces.low)
     return Coding(offset=list(spaces.low), scale=scale.tolist(), bins=[bins] * len(scale))
 

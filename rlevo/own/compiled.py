@@ -5,9 +5,10 @@ import sys
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
-from rlevo.domain import Domain, World
+from rlevo.domain import Domain, Spaces, World
 from rlevo.domains import DOMAINS
 from rlevo.errors import RlevoError
+from rlevo.own.blame import blamed
 from rlevo.own.fingerprint import fingerprint, is_users, reachable
 
 REGISTERED: dict[str, type[Domain]] = {}
@@ -50,8 +51,13 @@ class _Compiled(Domain):
     def current_revision(self) -> int:
         return fingerprint([type(self), *self.bodies.values()])
 
+    def spaces(self) -> Spaces:
+        with blamed(self.name):
+            return super().spaces()
+
     def world(self) -> World:
-        state = super().world()
+        with blamed(self.name):
+            state = super().world()
         if not hasattr(state, "_fields"):
             raise RlevoError(f"the world of the domain {self.name} must be a NamedTuple")
         functions = list(filter(is_users, reachable(self.bodies.values())))

@@ -3,10 +3,7 @@
 import dataclasses
 import importlib
 import sys
-import traceback
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,8 +11,8 @@ import numpy as np
 from pydantic import JsonValue, PrivateAttr
 
 from rlevo.domain import Domain, Spaces, World
-from rlevo.errors import RlevoError
-from rlevo.own.fingerprint import fingerprint, is_users_file
+from rlevo.own.blame import blamed
+from rlevo.own.fingerprint import fingerprint
 from rlevo.settings import Count, setting
 
 if TYPE_CHECKING:
@@ -48,7 +45,7 @@ class GymDomain(Domain, extra="allow"):
     def make(self, **more: Any) -> "gymnasium.Env[Any, Any]":
         import gymnasium
 
-        with self.blamed(), warnings.catch_warnings():
+        with blamed(PREFIX + self.id), warnings.catch_warnings():
             # Such as that a later version exists. The first `make` has shown them.
             warnings.simplefilter("ignore" if self._spec else "default")
             self._spec = self._spec or _find_spec(self.id)
@@ -60,27 +57,11 @@ class GymDomain(Domain, extra="allow"):
         """Whether `name` is this environment, with or without a module."""
         return name.rpartition(":")[2] == self.id.rpartition(":")[2]
 
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Turn an exception of the environment into a message."""
-        try:
-            yield
-        except RlevoError:
-            raise
-        except Exception as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            # The user's own line says more than one deep in a library that it called.
-            place = ([each for each in frames if is_users_file(each.filename)] or frames)[-1]
-            raise RlevoError(
-                f"{PREFIX}{self.id}: {type(error).__name__}: {error} "
-                f"({place.filename}, line {place.lineno})"
-            ) from error
-
     def spaces(self) -> Spaces:
         from rlevo.own.calibration import calibrated_spaces
 
         if not self._spaces:
-            with self.make() as environment, self.blamed():
+            with self.make() as environment, blamed(PREFIX + self.id):
                 self._spaces = calibrated_spaces(environment)
         return self._spaces
 
@@ -118,13 +99,13 @@ class GymDomain(Domain, extra="allow"):
 
     def check(self, world: World) -> None:
         if world.errors:
-            with self.blamed():
+            with blamed(PREFIX + self.id):
                 raise world.errors[0]
 
     def draw(self, world: World, observation: Any, axes: Any) -> None:
         if world.environment.render_mode != "rgb_array":
             return super().draw(world, observation, axes)
-        with self.blamed():
+        with blamed(PREFIX + self.id):
             axes.imshow(np.asarray(world.environment.render()))
         return axes.set_axis_off()
 

@@ -2,12 +2,12 @@
 
 import importlib.util
 import sys
-import traceback
 from pathlib import Path
 
 from rlevo.domain import Domain
 from rlevo.domains import DOMAINS
 from rlevo.errors import RlevoError, nearest
+from rlevo.own.blame import blamed
 from rlevo.own.compiled import REGISTERED
 from rlevo.own.environment import PREFIX, GymDomain
 
@@ -42,15 +42,8 @@ def _from_file(path: Path, wanted: str) -> type[Domain]:
     sys.path += {str(path.resolve().parent)} - set(sys.path)
     try:
         # Not through the loader, whose cache misses an edit made within the same second.
-        exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    except Exception as error:
-        lines = [
-            each.lineno
-            for each in traceback.extract_tb(error.__traceback__)
-            if each.filename == str(path)
-        ]
-        place = f"{path}, line {lines[-1]}" if lines else path
-        raise RlevoError(f"{place}: {type(error).__name__}: {error}") from error
+        with blamed(str(path)):
+            exec(compile(path.read_bytes(), path, "exec"), vars(module))
     finally:
         del sys.modules[spec.name]
     found = [

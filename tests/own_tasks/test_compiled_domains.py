@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 from rlevo.own.fingerprint import fingerprint
 from tests.own_tasks.using import blocks, contents, refusal, rlevo, succeed
@@ -100,3 +101,17 @@ def test_a_fingerprint_follows_helpers_and_constants_but_not_comments():
     assert of(source) == of("# a comment\n" + source)
     assert of(source) != of(source.replace("K = 1", "K = 2"))
     assert of(source) != of(source.replace("K + 1", "K - 1"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "method", "message"),
+    [
+        ("State(0)", "State(1 // 0)", "random", "ZeroDivisionError"),
+        ("actions=2", "action=2", "random", "bad.py, line 22"),
+        ("PAY = ", "PAY = unknown + ", "random", "bad.py, line 5"),
+        ("(0,), (1,), (1,)", "(0,), (1e999,), (1,)", "sarsa-cmac", "finite bounds"),
+    ],
+)
+def test_a_fault_in_the_python_part_is_a_message(old, new, method, message):
+    Path("bad.py").write_text(PAYS.format(name="bad", pay=1.0).replace(old, new))
+    assert message in refusal("run", "bad.py", "--method", method, "--runs", "1")

@@ -1,0 +1,77 @@
+"""The hand-coded programs. Like the learners, they have only the senses, and no memory."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlevo.domains import house as names
+from rlevo.domains.house import FAMILY, HERE, MOVES, STRANGER, UNIDENTIFIED, UNSEEN
+from rlevo.domains.house.program_settings import CONCERNS, IDLING, ProgramSettings
+from rlevo.interface import Port, Step, decide
+from rlevo.jit import Record, as_record, fields, implements, inline, record
+from rlevo.lanes import Floats
+from rlevo.streams import Stream, below, chance
+
+SMOKE, OPEN_SMOKE, AVOID_FAMILY, FOLLOW_STRANGER, IDENTIFY, PLUG, DIRT = range(len(CONCERNS))
+WANDER, LEAVE_WALLS, STAY = range(len(IDLING))
+_IDLE, _NOISE = len(CONCERNS), len(CONCERNS) + 1
+
+
+class Program(NamedTuple):
+    rule: Record
+    priorities: NDArray[np.int64]
+    last: Record
+
+    def caption(self) -> str:
+        return "rule: " + (*CONCERNS, "idle", "random move")[self.last["concern"]]
+
+
+def new_program(settings: ProgramSettings) -> Program:
+    priorities = np.array([CONCERNS.index(name) for name in settings.priorities.split()], np.int64)
+    rule = as_record(settings, idle=IDLING.index(settings.idle))
+    return Program(rule, priorities, record(fields(concern=np.int64)))
+
+
+@inline
+def _away_from(direction: int, stream: Stream) -> int:
+    """Any of the three moves that lead away."""
+    return (direction + 3 + below(stream, 3)) % MOVES
+
+
+@inline
+def _call_of(concern: int, senses: Floats, stream: Stream) -> int:
+    """The action that a concern calls for, or UNSEEN."""
+    human, identity = int(senses[names.HUMAN]), senses[names.IDENTITY]
+    if concern == SMOKE or (concern == OPEN_SMOKE and not senses[names.SMOKE_HIDDEN]):
+        return int(senses[names.SMOKE])
+    if concern == AVOID_FAMILY and identity == FAMILY:
+        return below(stream, MOVES) if human == HERE else _away_from(human, stream)
+    if concern == FOLLOW_STRANGER and identity == STRANGER:
+        return human
+    if concern == IDENTIFY and identity == UNIDENTIFIED:
+        return human
+    if concern == PLUG and senses[names.FULL] and senses[names.PLUG] != HERE:
+        return int(senses[names.PLUG])
+    if concern == DIRT and not senses[names.FULL] and senses[names.DIRT] != HERE:
+        return int(senses[names.DIRT])
+    return UNSEEN
+
+
+@implements(decide, Program)
+def _decide(program: Program, seat: int, port: Port, last: Step) -> int:
+    rule, stream, wall = program.rule, port.exploration, int(port.observation[names.WALL])
+    if chance(stream, rule.noise):
+        program.last.concern = _NOISE
+        return below(stream, MOVES)
+    for concern in program.priorities:
+        action = _call_of(concern, port.observation, stream)
+        if action != UNSEEN:
+            program.last.concern = concern
+            if action == wall and chance(stream, rule.sidestep):
+                return (action + 2 * below(stream, 2) - 1) % MOVES
+            return action
+    program.last.concern = _IDLE
+    if rule.idle == LEAVE_WALLS and wall != UNSEEN:
+        return _away_from(wall, stream)
+    return HERE if rule.idle == STAY else below(stream, MOVES)

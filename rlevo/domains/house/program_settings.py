@@ -1,0 +1,36 @@
+"""The `program.*` settings: a hand-coded program of strict priorities."""
+
+from typing import Literal
+
+from pydantic import field_validator
+
+from rlevo.settings import Real, Section, probability, setting
+from rlevo.store.policies import PolicyFile
+
+CONCERNS = ("smoke", "open-smoke", "family", "stranger", "unidentified", "plug", "dirt")
+IDLING = ("wander", "leave-walls", "stay")
+
+
+class ProgramSettings(Section):
+    """By default, the program by which the world is calibrated."""
+
+    priorities: str = setting(
+        "smoke family stranger unidentified plug dirt",
+        f"what it heeds, the most urgent first, of: {' '.join(CONCERNS)}",
+    )
+    idle: Literal["wander", "leave-walls", "stay"] = setting("wander", "when none of them calls")
+    sidestep: Real = probability(1.0, "chance that it turns aside from a move toward a wall")
+    noise: Real = probability(0.25, "chance of a random move")
+
+    @field_validator("priorities")
+    @classmethod
+    def _names_concerns(cls, priorities: str) -> str:
+        named = priorities.lower().split()
+        if not set(named) <= set(CONCERNS) or len(set(named)) < len(named):
+            raise ValueError(f"list any of these once, with spaces between: {' '.join(CONCERNS)}")
+        return " ".join(named)
+
+
+class ProgramFile(PolicyFile):
+    kind: Literal["house-program"] = "house-program"
+    program: ProgramSettings

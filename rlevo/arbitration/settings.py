@@ -6,6 +6,7 @@ from rlevo.settings import Count, Real, Section, probability, setting
 
 MAX_STRETCH = 2_000_000
 MAX_STEPS = 10**9
+MAX_SAVED_STEPS = 10_000_000
 
 Rule = Literal[
     "w=q",
@@ -38,7 +39,7 @@ class AgentSettings(Section):
 class ArbitrationSettings(Section):
     rule: Rule = setting("negotiated-w", "how the agents settle on an action")
     epsilon: Real = probability(0.1, "chance that a random action replaces theirs")
-    w_steps: Count = setting(50_000, "steps in which W is learned", ge=1, le=10_000_000)
+    w_steps: Count = setting(50_000, "steps in which W is learned", ge=1, le=MAX_SAVED_STEPS)
 
     def unread(self) -> set[str]:
         return set() if self.rule in (*TABLE_RULES, "w-learning-full") else {"w_steps"}
@@ -59,6 +60,9 @@ class ReplaySettings(Section):
 class TrialSettings(Section):
     count: Count = setting(100, "trials, each followed by its replays", ge=1, le=1_000_000)
     steps: Count = setting(1400, "steps in a trial", ge=1, le=100_000)
+    remembered: Count = setting(
+        1, "the latest trials, from which each replay but the first draws one", ge=1, le=1_000_000
+    )
     redraw: bool = setting(True, "each trial is in new surroundings")
     gamma: Real = probability(0.6, "discount of the global reward")
     first_temperature: Real = _temperature(0.5, "of the Boltzmann choice in the first trial")

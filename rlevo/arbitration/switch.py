@@ -12,10 +12,26 @@ from rlevo.arbitration.agents import Agents, look, prefer
 from rlevo.arbitration.choosing import draw, or_random, write_thresholds
 from rlevo.arbitration.estimators import Estimators, estimate, recall, show, teach
 from rlevo.interface import Port, Step, begin, decide
-from rlevo.jit import Record, fields, implements, kernel, record
-from rlevo.td.journal import Journal, is_open, new_journal, note, open_episode
+from rlevo.jit import Record, fields, implements, inline, kernel, record
+from rlevo.lanes import Floats
 
-_RULE = fields(temperature=np.float64, epsilon=np.float64, choice=np.int64)
+_RULE = fields(
+    temperature=np.float64, epsilon=np.float64, choice=np.int64, trial=np.int64, time=np.int64
+)
+
+
+class Trials(NamedTuple):
+    """By trial and time: the reward just paid, what was then observed, and the choice made."""
+
+    rewards: Floats
+    observations: Floats
+    choices: NDArray[np.uint8]
+
+
+def new_trials(count: int, steps: int, observed: int) -> Trials:
+    shape = (count, steps + 1)
+    observations = np.zeros((*shape, observed), np.float32)
+    return Trials(np.zeros(shape, np.float32), observations, np.zeros(shape, np.uint8))
 
 
 class Switch(NamedTuple):
@@ -24,8 +40,8 @@ class Switch(NamedTuple):
     rule: Record
     # Per choice: how often it was made.
     wins: NDArray[np.int64]
-    # The latest episode, if it is learning. An entry's action is the choice.
-    journal: Journal
+    # If there is room for any, each episode is saved as number `rule.trial`.
+    trials: Trials
 
     def caption(self) -> str:
         names = self.agents.names
@@ -35,21 +51,29 @@ class Switch(NamedTuple):
 def new_switch(
     agents: Agents,
     estimators: Estimators,
-    port: Port,
     temperature: float,
     epsilon: float,
-    learns: bool = False,
+    trials: Trials | None = None,
 ) -> Switch:
     rule = record(_RULE)
     rule["temperature"], rule["epsilon"] = temperature, epsilon
     wins = np.zeros(len(estimators.bank.extents), np.int64)
-    return Switch(agents, estimators, rule, wins, new_journal(port, int(learns)))
+    return Switch(agents, estimators, rule, wins, trials or new_trials(0, 0, 0))
 
 
 @implements(begin, Switch)
 def _begin(switch: Switch, port: Port, member: int) -> None:
-    switch.journal.state.length = switch.journal.state.episodes = 0
-    open_episode(switch.journal)
+    switch.rule.time = 0
+
+
+@inline
+def _save(switch: Switch, reward: float, observation: Floats) -> None:
+    trials, rule = switch.trials, switch.rule
+    trials.rewards[rule.trial, rule.time] = reward
+    trials.choices[rule.trial, rule.time] = rule.choice
+    for index in range(trials.observations.shape[2]):
+        trials.observations[rule.trial, rule.time, index] = observation[index]
+    rule.time += 1
 
 
 @implements(decide, Switch)
@@ -65,20 +89,22 @@ def _decide(switch: Switch, seat: int, port: Port, last: Step) -> int:
         action = choice = or_random(choice, rule.epsilon, port)
     rule.choice = choice
     switch.wins[choice] += 1
-    if is_open(switch.journal):
-        note(switch.journal, port.observation, port.mask, last, choice)
+    if len(switch.trials.rewards):
+        _save(switch, last.reward, port.observation)
     return action
 
 
 @kernel
-def replay_trial(switch: Switch, gamma: float, alpha: float) -> None:
-    """One pass backward through the latest episode, so that a reward reaches its causes at once."""
-    estimators, journal = switch.estimators, switch.journal
-    show(estimators, journal.observations[journal.state.length - 1])
-    for index in range(journal.state.length - 1, 0, -1):
+def replay_trial(
+    estimators: Estimators, trials: Trials, trial: int, gamma: float, alpha: float
+) -> None:
+    """One pass backward through a trial, so that a reward reaches its causes at once."""
+    observations = trials.observations[trial]
+    show(estimators, observations[-1])
+    for time in range(len(observations) - 1, 0, -1):
         best = -np.inf
-        for choice in range(len(switch.wins)):
+        for choice in range(len(estimators.bank.extents)):
             best = max(best, estimate(estimators, choice))
-        target = journal.entries[index].reward + gamma * best
-        show(estimators, journal.observations[index - 1])
-        teach(estimators, journal.entries[index - 1].action, target, alpha)
+        target = trials.rewards[trial, time] + gamma * best
+        show(estimators, observations[time - 1])
+        teach(estimators, trials.choices[trial, time - 1], target, alpha)

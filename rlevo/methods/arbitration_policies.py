@@ -23,7 +23,7 @@ def frozen_player(file: ArbiterFile | SwitchFile, port: Port) -> Arbiter | Switc
     agents = read_agents(file.agents, file.levels, file.actions, file.agent_temperature)
     estimators = read_estimators(file.networks, file.levels)
     if isinstance(file, SwitchFile):
-        return new_switch(agents, estimators, port, file.temperature, file.epsilon)
+        return new_switch(agents, estimators, file.temperature, file.epsilon)
     w = np.zeros((1, len(file.w)), W_ENTRY)
     w["w"] = file.w
     scales = np.array([file.scales], np.float32)

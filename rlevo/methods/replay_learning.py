@@ -1,5 +1,7 @@
 """Monolithic and hierarchical Q-learning: trials, each followed by replays of its steps."""
 
+import numpy as np
+
 from rlevo.arbitration.agents import agent_files, read_agents
 from rlevo.arbitration.choosing import cooled
 from rlevo.arbitration.estimators import (
@@ -9,7 +11,7 @@ from rlevo.arbitration.estimators import (
     new_estimators,
 )
 from rlevo.arbitration.files import AgentFile, SwitchFile
-from rlevo.arbitration.switch import Switch, new_switch, replay_trial
+from rlevo.arbitration.switch import Switch, new_switch, new_trials, replay_trial
 from rlevo.domain import Domain
 from rlevo.methods.agent_training import goals_of, played, replay_rate, trained_agents
 from rlevo.methods.arbitration_policies import tested
@@ -35,7 +37,8 @@ def run(
     agents = read_agents(files, levels, actions, settings.agents.temperature)
     birth = generator(seed, Purpose.BIRTH)
     estimators = new_estimators(len(files) or actions, levels, settings.replay, birth)
-    switch = new_switch(agents, estimators, arena.port, 1.0, trials.epsilon, learns=True)
+    room = new_trials(min(trials.remembered, trials.count), trials.steps, len(levels))
+    switch = new_switch(agents, estimators, trials.first_temperature, trials.epsilon, room)
     log = yield from _train(arena, switch, settings, earlier_steps, saved)
     if have_diverged(estimators):
         return log.diverged()
@@ -59,24 +62,32 @@ def _train(
     earlier_steps: int,
     saved: Snapshot | None,
 ) -> Work[Log]:
-    trials, log, weights = settings.trials, Log(), switch.estimators.bank.weights
+    trials, log = settings.trials, Log()
+    arrays = {"weights": switch.estimators.bank.weights, **switch.trials._asdict()}
     if saved:
         log.restore(saved)
-        weights[:] = saved["weights"]
+        for name, array in arrays.items():
+            array[:] = saved[name]
     stage = key(arena.seed, Purpose.TRAINING)
     world = goals_of(arena).stretch(trials.steps, None if trials.redraw else stage)
     while log.episodes < trials.count and not have_diverged(switch.estimators):
-        done = log.episodes / trials.count
-        share = log.episodes / max(trials.count - 1, 1)
-        switch.rule["temperature"] = cooled(
-            trials.first_temperature, trials.last_temperature, share
-        )
-        round_ = new_round(new_selection(1), 1, stage, log.episodes)
-        score = mean_score((yield from played(arena, switch, round_, world, done)))
-        for _ in range(settings.replay.passes):
-            replay_trial(switch, trials.gamma, replay_rate(settings.replay, done))
-            yield Progress(done)
-        forget_values(switch.estimators)
-        log.add(1, trials.steps + (0 if log.episodes else earlier_steps), score=score)
-        yield Progress(done, score, snapshot=lambda: {**log.snapshot(), "weights": weights})
+        trial, share = log.episodes, log.episodes / max(trials.count - 1, 1)
+        temperature = cooled(trials.first_temperature, trials.last_temperature, share)
+        switch.rule["temperature"], switch.rule["trial"] = temperature, trial % trials.remembered
+        round_ = new_round(new_selection(1), 1, stage, trial)
+        score = mean_score((yield from played(arena, switch, round_, world, trial / trials.count)))
+        yield from _replay(switch, settings, trial, key(arena.seed, Purpose.SELECTION, trial))
+        log.add(1, trials.steps + (0 if trial else earlier_steps), score=score)
+        yield Progress(log.episodes / trials.count, score, snapshot=lambda: log.snapshot() | arrays)
     return log
+
+
+def _replay(switch: Switch, settings: ReplayLearning, trial: int, draws_key: int) -> Work[None]:
+    trials, done = settings.trials, trial / settings.trials.count
+    draws = np.random.default_rng(draws_key % 2**64)
+    others = draws.integers(min(trial + 1, trials.remembered), size=settings.replay.passes - 1)
+    alpha = replay_rate(settings.replay, done)
+    for replayed in (trial % trials.remembered, *others.tolist()):
+        replay_trial(switch.estimators, switch.trials, replayed, trials.gamma, alpha)
+        yield Progress(done)
+    forget_values(switch.estimators)

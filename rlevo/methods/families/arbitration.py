@@ -5,6 +5,7 @@ import math
 from rlevo.arbitration.files import ArbiterFile, SwitchFile
 from rlevo.arbitration.goals import MAX_ACTIONS, MAX_AGENTS, MAX_ROWS, MAX_STATES, ManyGoals
 from rlevo.arbitration.settings import (
+    MAX_SAVED_STEPS,
     AgentSettings,
     ArbitrationSettings,
     ReplaySettings,
@@ -73,6 +74,8 @@ class ReplayLearning(_AmongAgents):
     def misfit(self, domain: Domain) -> str | None:
         if isinstance(domain, ManyGoals) and self.switch.agents > len(domain.goals()):
             return f"switch.agents is above the domain's {len(domain.goals())} goals"
+        if min(self.trials.remembered, self.trials.count) * self.trials.steps > MAX_SAVED_STEPS:
+            return f"the limit is {MAX_SAVED_STEPS:,} saved steps; lower trials.remembered"
         return super().misfit(domain)
 
     def episodes(self) -> int:

@@ -71,7 +71,7 @@ class ArbiterFile(_AgentsFile):
 
 
 class SwitchFile(_AgentsFile):
-    """A network per agent gives the value of obeying it. With no agents, there is one per action."""
+    """A network per agent gives the value of obeying it. With no agents, one per action."""
 
     kind: Literal["switch"] = "switch"
     temperature: Temperature

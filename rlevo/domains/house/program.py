@@ -14,7 +14,7 @@ from rlevo.lanes import Floats
 from rlevo.streams import Stream, below, chance
 
 SMOKE, OPEN_SMOKE, AVOID_FAMILY, FOLLOW_STRANGER, IDENTIFY, PLUG, DIRT = range(len(CONCERNS))
-WANDER, LEAVE_WALLS, STAY = range(len(IDLING))
+WANDER, LEAVE_WALLS, GO_TO_PLUG, STAY = range(len(IDLING))
 _IDLE, _NOISE = len(CONCERNS), len(CONCERNS) + 1
 
 
@@ -58,20 +58,35 @@ def _call_of(concern: int, senses: Floats, stream: Stream) -> int:
     return UNSEEN
 
 
+@inline
+def _wish(program: Program, senses: Floats, stream: Stream) -> int:
+    for concern in program.priorities:
+        action = _call_of(concern, senses, stream)
+        if action != UNSEEN:
+            program.last.concern = concern
+            return action
+    program.last.concern = _IDLE
+    return UNSEEN
+
+
+@inline
+def _past_wall(program: Program, action: int, senses: Floats, stream: Stream) -> int:
+    if action == senses[names.WALL] and chance(stream, program.rule.sidestep):
+        return (action + 2 * below(stream, 2) - 1) % MOVES
+    return action
+
+
 @implements(decide, Program)
 def _decide(program: Program, seat: int, port: Port, last: Step) -> int:
-    rule, stream, wall = program.rule, port.exploration, int(port.observation[names.WALL])
+    rule, senses, stream = program.rule, port.observation, port.exploration
     if chance(stream, rule.noise):
         program.last.concern = _NOISE
         return below(stream, MOVES)
-    for concern in program.priorities:
-        action = _call_of(concern, port.observation, stream)
-        if action != UNSEEN:
-            program.last.concern = concern
-            if action == wall and chance(stream, rule.sidestep):
-                return (action + 2 * below(stream, 2) - 1) % MOVES
-            return action
-    program.last.concern = _IDLE
-    if rule.idle == LEAVE_WALLS and wall != UNSEEN:
-        return _away_from(wall, stream)
+    action = _wish(program, senses, stream)
+    if action != UNSEEN:
+        return _past_wall(program, action, senses, stream)
+    if rule.idle == GO_TO_PLUG and senses[names.PLUG] != HERE:
+        return _past_wall(program, int(senses[names.PLUG]), senses, stream)
+    if rule.idle == LEAVE_WALLS and senses[names.WALL] != UNSEEN:
+        return _away_from(int(senses[names.WALL]), stream)
     return HERE if rule.idle == STAY else below(stream, MOVES)

@@ -1,6 +1,6 @@
 """The `program.*` settings: a hand-coded program of strict priorities."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import field_validator
 
@@ -8,7 +8,8 @@ from rlevo.settings import Real, Section, probability, setting
 from rlevo.store.policies import PolicyFile
 
 CONCERNS = ("smoke", "open-smoke", "family", "stranger", "unidentified", "plug", "dirt")
-IDLING = ("wander", "leave-walls", "stay")
+Idling = Literal["wander", "leave-walls", "go-to-plug", "stay"]
+IDLING = get_args(Idling)
 
 
 class ProgramSettings(Section):
@@ -18,7 +19,7 @@ class ProgramSettings(Section):
         "smoke family stranger unidentified plug dirt",
         f"what it heeds, the most urgent first, of: {' '.join(CONCERNS)}",
     )
-    idle: Literal["wander", "leave-walls", "stay"] = setting("wander", "when none of them calls")
+    idle: Idling = setting("wander", "when none of them calls")
     sidestep: Real = probability(1.0, "chance that it turns aside from a move toward a wall")
     noise: Real = probability(0.25, "chance of a random move")
 

@@ -1,0 +1,133 @@
+"""Whole runs of the house robot's methods."""
+
+import importlib
+import json
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import rlevo
+from rlevo.arbitration.settings import RULES
+from rlevo.cli import main
+from rlevo.errors import RlevoError
+from rlevo.experiment.experiment import Experiment
+from rlevo.experiment.file import built_in
+from rlevo.playback.evaluation import evaluate
+from rlevo.playback.policy import Policy
+from rlevo.store.checkpoints import read_snapshot, write_snapshot
+from tests.house.driving import finished
+
+LEARNERS = ["q-learning", "hierarchical-q", *RULES]
+
+
+def run(method, experiment="house-robot", saved=None, **overrides):
+    overrides = {name.replace("__", "."): value for name, value in overrides.items()}
+    (condition,) = Experiment(experiment).conditions([method], "quick", overrides)
+    module = importlib.import_module(condition.family.module)
+    return finished(module.run(condition.domain, condition.family, 0, saved))
+
+
+def policy_of(method):
+    return run(method).outcome.policy.model_copy(update={"domain": "house-robot"})
+
+
+@pytest.mark.parametrize(
+    ("method", "experiment"),
+    [*((each, "house-robot") for each in LEARNERS), ("robust-w-learning-full", "house-robot-robust")],
+)
+def test_a_resumed_run_is_the_same(method, experiment, tmp_path):
+    whole = run(method, experiment)
+    write_snapshot(tmp_path / "saved.npz", whole.snapshots[1])
+    resumed = run(method, experiment, read_snapshot(tmp_path / "saved.npz", "")).outcome
+    assert resumed.metrics == whole.outcome.metrics
+    assert resumed.policy == whole.outcome.policy
+    np.testing.assert_equal(resumed.curve, whole.outcome.curve)
+
+
+@pytest.mark.parametrize("method", ["hand-coded", *LEARNERS])
+def test_a_saved_policy_beats_a_random_robot_and_keeps_its_score(method, tmp_path):
+    outcome = run(method).outcome
+    Policy(outcome.policy.model_copy(update={"domain": "house-robot"})).save(tmp_path / "p.json")
+    policy = rlevo.load(tmp_path / "p.json")
+    scores, _ = evaluate(policy, episodes=20, seed=0)
+    assert scores.mean() == outcome.metrics["test_score"]
+    assert (
+        scores.mean() > run("random", "house-robot-calibration").outcome.metrics["test_score"] + 2
+    )
+    for observation in ([9, 0, 2, 9, 9, 0, 9, 0], [1e30] * 8, [-7] * 8):
+        assert policy(observation) in range(9)
+
+
+def test_a_search_reports_its_best_test_and_counts_its_steps():
+    outcome, snapshots = run("w-learning", agents__steps=9000, arbitration__w_steps=6000)
+    tests = np.concatenate([each["latest_fitness"] for each in snapshots])
+    scales = np.concatenate([each["latest_scales"] for each in snapshots])
+    assert outcome.metrics["best_test"] == tests.max()
+    assert outcome.policy.scales == scales[tests.argmax()].tolist()
+    assert outcome.metrics["steps"] == 9000 + len(tests) * (6000 + 20_000)
+    assert sum(v for name, v in outcome.metrics.items() if "wins_" in name) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("method", ["q-learning", "w-learning-full"])
+def test_networks_that_overflow_are_marked_as_diverged(method):
+    assert run(method, replay__alpha=1e6).outcome.status == "diverged"
+
+
+@pytest.mark.parametrize(
+    ("method", "overrides", "reason"),
+    [
+        ("hierarchical-q", {"switch__agents": 9}, "8 goals"),
+        ("w=q", {"search__elite": 1000}, "search.elite"),
+        ("w=q", {"arbitration__w_steps": 5}, "no effect"),
+        ("q-learning", {"trials__count": 1e6, "trials__remembered": 1e6}, "saved steps"),
+        ("negotiated-w", {"experiment": "server-scheduling"}, "several goals"),
+    ],
+)
+def test_what_cannot_run_says_why(method, overrides, reason):
+    with pytest.raises(RlevoError, match=reason):
+        run(method, **overrides)
+
+
+@pytest.mark.parametrize(
+    ("method", "part"),
+    [
+        ("w-learning", "w"),
+        ("w-learning", "scales"),
+        ("w-learning", "levels"),
+        ("w-learning-full", "networks"),
+        ("hierarchical-q", "agents"),
+    ],
+)
+def test_a_policy_with_a_part_missing_is_refused(method, part, tmp_path):
+    content = policy_of(method).model_dump(mode="json")
+    del content[part][0]
+    (tmp_path / "p.json").write_text(json.dumps(content))
+    with pytest.raises(RlevoError, match=r"p\.json"):
+        rlevo.load(tmp_path / "p.json")
+
+
+@pytest.mark.parametrize("name", [name for name in built_in() if name.startswith("house-robot")])
+def test_every_preset_resolves(name):
+    experiment = Experiment(name)
+    for preset in ("quick", "standard", "paper"):
+        assert len(experiment.conditions([], preset, {})) == len(experiment.methods)
+
+
+def test_the_figures_and_the_animation_are_drawn(tmp_path):
+    methods = ["hierarchical-q", "w=q"]
+    rlevo.run("house-robot", methods=methods, preset="quick", jobs=1, out=tmp_path)
+    (path,) = tmp_path.glob("house-robot/hierarchical-q*/seed-0.json")
+    for command in (["plot", tmp_path], ["show", path, "--frames", 3]):
+        assert CliRunner().invoke(main, list(map(str, command))).exit_code == 0
+    drawn = {each.stem for each in tmp_path.rglob("*.*") if each.suffix in (".png", ".gif")}
+    assert drawn >= {"search-progress", "selection-bias", "reward-scales", "wins", "memory"}
+    assert "seed-0-episode" in drawn
+
+
+def test_the_caption_names_the_agent_in_control():
+    file = policy_of("w=q")
+    scales = [1.0 if agent.name == "fire" else 1e-6 for agent in file.agents]
+    policy = Policy(file.model_copy(update={"scales": scales}))
+    policy([9, 0, 2, 9, 9, 0, 4, 0])
+    assert policy._player.caption() == "in control: fire"

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlevo.arbitration.settings import ReplaySettings
-from rlevo.jit import Record, fields, inline, record
+from rlevo.jit import Record, as_record, inline
 from rlevo.lanes import LANES, Floats, aligned_zeros
 from rlevo.networks.acting import Adapter, new_adapter, write_inputs
 from rlevo.networks.bank import Bank, network_of, new_frames, with_learned_weights
@@ -17,9 +17,9 @@ from rlevo.networks.links import Genomes, Links, Shape, joined, layered
 from rlevo.networks.passes import backward, forward
 from rlevo.store.policies import Coding, Decoding, NetworkFile
 from rlevo.td.network import output, update
+from rlevo.td.settings import TdSettings
 
 _HIGHEST = Decoding(action="highest")
-_RULE = fields(linear=bool, trace_decay=np.float64, gamma=np.float64)
 _MEMO_BITS = 15
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -41,13 +41,11 @@ def _coding(levels: Sequence[int]) -> Coding:
 
 def _estimators(genomes: Genomes, levels: Sequence[int], slope: float) -> Estimators:
     bank = decode(genomes, Shape(sum(levels), 1, slope, False))
-    rule = record(_RULE)
-    rule["linear"] = True
     slots = 2**_MEMO_BITS if len(bank.extents) else 0
     return Estimators(
         bank,
         new_adapter(_coding(levels), _HIGHEST),
-        rule,
+        as_record(TdSettings(), linear=True),
         new_frames(bank, 1)[0],
         aligned_zeros(bank.layout.width),
         np.full(slots, -1),

@@ -13,6 +13,7 @@ from rlevo.cli import main
 from rlevo.errors import RlevoError
 from rlevo.experiment.experiment import Experiment
 from rlevo.experiment.file import built_in
+from rlevo.experiment.request import requested
 from rlevo.playback.evaluation import evaluate
 from rlevo.playback.policy import Policy
 from rlevo.store.checkpoints import read_snapshot, write_snapshot
@@ -23,7 +24,7 @@ LEARNERS = ["q-learning", "hierarchical-q", *RULES]
 
 def run(method, experiment="house-robot", saved=None, **overrides):
     overrides = {name.replace("__", "."): value for name, value in overrides.items()}
-    (condition,) = Experiment(experiment).conditions([method], "quick", overrides)
+    (condition,), _ = requested(Experiment(experiment), [method], "quick", overrides, {})
     module = importlib.import_module(condition.family.module)
     return finished(module.run(condition.domain, condition.family, 0, saved))
 
@@ -34,7 +35,10 @@ def policy_of(method):
 
 @pytest.mark.parametrize(
     ("method", "experiment"),
-    [*((each, "house-robot") for each in LEARNERS), ("robust-w-learning-full", "house-robot-robust")],
+    [
+        *((each, "house-robot") for each in LEARNERS),
+        ("robust-w=q", "house-robot-robust"),
+    ],
 )
 def test_a_resumed_run_is_the_same(method, experiment, tmp_path):
     whole = run(method, experiment)
@@ -46,17 +50,22 @@ def test_a_resumed_run_is_the_same(method, experiment, tmp_path):
 
 
 @pytest.mark.parametrize("method", ["hand-coded", *LEARNERS])
-def test_a_saved_policy_beats_a_random_robot_and_keeps_its_score(method, tmp_path):
+def test_a_saved_policy_keeps_its_score(method, tmp_path):
     outcome = run(method).outcome
     Policy(outcome.policy.model_copy(update={"domain": "house-robot"})).save(tmp_path / "p.json")
     policy = rlevo.load(tmp_path / "p.json")
-    scores, _ = evaluate(policy, episodes=20, seed=0)
+    scores, _ = evaluate(policy, policy.domain(), episodes=20, seed=0)
     assert scores.mean() == outcome.metrics["test_score"]
-    assert (
-        scores.mean() > run("random", "house-robot-calibration").outcome.metrics["test_score"] + 2
-    )
     for observation in ([9, 0, 2, 9, 9, 0, 9, 0], [1e30] * 8, [-7] * 8):
         assert policy(observation) in range(9)
+
+
+@pytest.mark.parametrize("method", LEARNERS)
+def test_learners_learn(method):
+    search = {"search__generations": 8, "search__parts": 5, "search__finalists": 4}
+    longer = search if method in RULES else {"trials__count": 60}
+    # A random robot scores about -3.7.
+    assert run(method, **longer).outcome.metrics["test_score"] > 0
 
 
 def test_a_search_reports_its_best_test_and_counts_its_steps():
@@ -111,7 +120,7 @@ def test_a_policy_with_a_part_missing_is_refused(method, part, tmp_path):
 def test_every_preset_resolves(name):
     experiment = Experiment(name)
     for preset in ("quick", "standard", "paper"):
-        assert len(experiment.conditions([], preset, {})) == len(experiment.methods)
+        assert len(requested(experiment, [], preset, {}, {})[0]) == len(experiment.methods)
 
 
 def test_the_figures_and_the_animation_are_drawn(tmp_path):

@@ -54,7 +54,7 @@ def _step(walk, port, action):
     port.observation[0] = position
     walk.rewards[0], walk.rewards[1] = position == 0, position == LAST
     walk.time[0] += 1
-    return Step(float(position == LAST), 1.0, 0, False, walk.time[0] == walk.steps)
+    return Step(1.0 * (position == LAST), 1.0, 0, False, walk.time[0] == walk.steps)
 
 
 def test_the_agents_reach_the_exact_values_and_the_search_favours_the_one_that_pays():

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 import rlevo
-from rlevo.arbitration.settings import RULES
+from rlevo.arbitration.settings import RULES, TABLE_RULES
 from rlevo.cli import main
 from rlevo.errors import RlevoError
 from rlevo.experiment.experiment import Experiment
@@ -62,8 +62,10 @@ def test_a_saved_policy_keeps_its_score(method, tmp_path):
 
 @pytest.mark.parametrize("method", LEARNERS)
 def test_learners_learn(method):
-    search = {"search__generations": 8, "search__parts": 5, "search__finalists": 4}
-    longer = search if method in RULES else {"trials__count": 60}
+    search = {"search": {"population": 60, "generations": 12, "finalists": 4, "shared": True}}
+    longer = {"domain__steps": 4000} | (search if method in RULES else {"trials__count": 60})
+    if method in TABLE_RULES:
+        longer["arbitration__w_steps"] = 10_000
     # A random robot scores about -3.7.
     assert run(method, **longer).outcome.metrics["test_score"] > 0
 

@@ -98,7 +98,9 @@ def _settle(arbiter: Arbiter, member: int, observation: Floats, stream: Stream) 
         winner = _highest_full_w(arbiter.estimators, scales, observation)
     else:
         winner = w_tables.highest_w(agents, arbiter.w[member], 1 if kind == W_LEARNING else -1)
-    return winner, np.int64(agents.preferred[winner]) if has_all else prefer(agents, winner, stream)
+    if not has_all:
+        return winner, prefer(agents, winner, stream)
+    return winner, int(np.int64(agents.preferred[winner]))
 
 
 @implements(begin, Arbiter)

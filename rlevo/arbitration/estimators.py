@@ -122,4 +122,4 @@ def recall(estimators: Estimators, observation: Floats) -> int:
         show(estimators, observation)
         for member in range(len(estimators.bank.extents)):
             estimators.memo_values[slot, member] = estimate(estimators, member)
-    return slot
+    return int(slot)

@@ -62,7 +62,7 @@ def _decide(recorder: LossRecorder, seat: int, port: Port, last: Step) -> int:
     recorder.winners[state.length] = winner
     for index in range(recorder.observations.shape[1]):
         recorder.observations[state.length, index] = port.observation[index]
-    return np.int64(agents.preferred[winner])
+    return int(np.int64(agents.preferred[winner]))
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Figures of arbitration: the search and its bias, reward scales, who wins, and memory."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,6 +15,7 @@ from rlevo.analysis.statistics import mean
 
 ROW_INCHES = 0.32
 DOTTED = (0, (1, 1))
+MARKERS = "osD^vP<X>*"
 
 
 def search_progress(results: Results) -> Iterator[Drawing]:
@@ -102,7 +104,11 @@ def memory(results: Results) -> Iterator[Drawing]:
         size, score = (mean(sample(series.condition, each)) for each in ("memory", "test_score"))
         if size and score:
             bar = score.high - score.value if score.is_bounded else None
-            style = {"color": series.colour, "marker": "osD^vP<X>*"[index % 10], "ls": ""}
+            style: dict[str, Any] = {
+                "color": series.colour,
+                "marker": MARKERS[index % 10],
+                "ls": "",
+            }
             axes.errorbar(size.value, score.value, bar, label=series.label_with_runs, **style)
     axes.set(xlim=(0, None), xlabel="numbers stored by the policy", ylabel=results.about.score_unit)
     axes.grid(axis="y")

@@ -56,7 +56,7 @@ def new_race(settings: CarRacing) -> Race:
     return Race(
         rules=rules,
         course=course,
-        sight=segments_in_sight(settings.track),
+        sight=segments_in_sight(settings.track).copy(),
         rangefinders=new_rangefinders(course, settings.rays),
         noise=generator(0, Purpose.TRAINING).random(
             _NOISE_STARTS + settings.irrelevant, np.float32

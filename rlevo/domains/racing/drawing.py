@@ -49,9 +49,11 @@ def _draw_trail(axes: Axes, trail: NDArray[np.float32]) -> None:
     line = LineCollection(list(moves), array=trail[1:, 2], lw=1.6, capstyle="round", zorder=3)
     line.set_clim(0, _FASTEST)
     axes.add_collection(line, autolim=False)
-    scale = axes.inset_axes((1.0, 0.2, 0.02, 0.6))
-    axes.figure.colorbar(line, cax=scale, ticks=(0, _FASTEST / 2, _FASTEST))
-    scale.set_title("ft/s", size=8)
+    scale = axes.inset_axes((0.76, -0.05, 0.2, 0.025))
+    axes.figure.colorbar(
+        line, cax=scale, orientation="horizontal", ticks=(0, _FASTEST / 2, _FASTEST)
+    )
+    scale.set_title("ft/s", size=8, pad=3)
     scale.tick_params(labelsize=8)
 
 

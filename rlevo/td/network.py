@@ -1,5 +1,7 @@
 """The TD(lambda) update for networks."""
 
+import math
+
 import numpy as np
 
 from rlevo.jit import Record, inline
@@ -12,6 +14,15 @@ from rlevo.networks.passes import add_gradient, derivative
 def output(rule: Record, network: Network, frame: Floats, action: int) -> float:
     start = network.layout.sums_at if rule.linear else network.layout.values_at
     return frame[np.uint64(start + action)]
+
+
+@inline
+def _energy(network: Network, frame: Floats) -> float:
+    """As in normalised least mean squares, dividing by this suits a step to any size of input."""
+    energy = 0.0
+    for source in network.sources:
+        energy += frame[source] * frame[source]
+    return max(energy, 1.0)
 
 
 @inline
@@ -31,7 +42,12 @@ def update(
     `frame` is the forward pass that chose the action, and `blame` its backward pass.
     """
     value = output(rule, network, frame, action)
-    step = alpha * (target - value)
+    error = target - value
+    if rule.max_error > 0 and abs(error) > rule.max_error:
+        error = math.copysign(rule.max_error, error)
+    step = alpha * error
+    if rule.normalise:
+        step /= _energy(network, frame)
     slope = 1.0 if rule.linear else derivative(network, value)
     if rule.trace_decay == 0:
         add_gradient(network, frame, action, blame, step * slope, network.weights)

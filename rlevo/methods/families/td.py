@@ -14,6 +14,7 @@ from rlevo.store.policies import TableFile, count_tiles
 from rlevo.td.settings import TdSettings
 
 MAX_TABLE = 100_000_000
+MAX_NETWORK = 5_000_000
 
 
 class _TdLearning(Family):
@@ -35,7 +36,15 @@ class QLearning(_TdLearning):
     network: NetworkSettings
 
     def unread(self) -> set[str]:
-        return {*CHOOSING, "network.recurrent"}
+        read = {"test.copies", "test.validation"} if self.test.copies else set()
+        return {"network.recurrent", *(CHOOSING - read)}
+
+    def misfit(self, domain: Domain) -> str | None:
+        spaces = domain.spaces()
+        inputs = sum(spaces.bins(self.network.bins or 1))
+        if (inputs + spaces.outputs) * self.network.hidden > MAX_NETWORK:
+            return f"its network would pass the limit of {MAX_NETWORK:,} links"
+        return super().misfit(domain)
 
 
 class TableLearning(_TdLearning):
@@ -45,7 +54,8 @@ class TableLearning(_TdLearning):
     table: TableSettings
 
     def unread(self) -> set[str]:
-        return {*CHOOSING, "td.scale", "td.temperature", "td.cooling"}
+        of_networks = ("scale", "normalise", "temperature", "cooling", "max_error")
+        return {*CHOOSING, *(f"td.{key}" for key in of_networks)}
 
     def tilings(self, spaces: Spaces) -> int:
         """Shifted grids would all cut discrete values in the same places."""

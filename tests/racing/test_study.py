@@ -41,12 +41,12 @@ def test_the_hand_coded_driver_laps_fast_and_cleanly(driver):
 
 def test_its_saved_policy_drives_the_same_called_evaluated_or_animated(driver):
     row, policy = driver
-    assert evaluate(policy, 10, seed=0)[0].mean() == pytest.approx(row.test_score)
+    assert evaluate(policy, policy.domain(), 10, seed=0)[0].mean() == pytest.approx(row.test_score)
     trial = Trial()
     while not trial.is_over:
         trial.step(*policy(trial.port.observation[:161]))
     assert trial.score == pytest.approx(row.test_score, rel=0.02)
-    assert Image.open(io.BytesIO(animation(policy, 0, 3, 50))).n_frames == 3
+    assert Image.open(io.BytesIO(animation(policy, policy.domain(), 0, 3, 50))).n_frames == 3
 
 
 def test_tuning_improves_on_its_first_guesses():
@@ -63,7 +63,7 @@ def test_fs_neat_learns_to_lap_and_counts_its_inputs(tmp_path):
 
 
 def test_a_resumed_run_ends_the_same():
-    (condition,) = Experiment("car-racing").conditions(["fs-neat"], "quick", {})
+    condition = Experiment("car-racing").condition("fs-neat", "quick")
 
     def finish(saved):
         module, snapshots = importlib.import_module(condition.family.module), []
@@ -103,6 +103,6 @@ def test_figures_join_the_conditions_that_differ_only_in_inputs(tmp_path):
         ("xor", "hand-coded-driver", {}, "racing car"),
     ],
 )
-def test_what_cannot_run_is_refused(experiment, method, overrides, message):
+def test_what_cannot_run_is_refused(experiment, method, overrides, message, tmp_path):
     with pytest.raises(RlevoError, match=message):
-        Experiment(experiment).conditions([method], "quick", overrides)
+        run(experiment, tmp_path, [method], preset="quick", settings=overrides)

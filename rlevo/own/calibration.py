@@ -87,7 +87,8 @@ def _play_at_random(environment: gymnasium.Env[Any, Any]) -> tuple[NDArray[np.fl
             environment.action_space.sample()
         )
         low, high = np.minimum(low, flatten(observation)), np.maximum(high, flatten(observation))
-        rewards.append((float(reward), not (terminated or truncated)))
+        # A learner looks past a time limit, so its values are as large as these returns.
+        rewards.append((float(reward), not terminated))
         if terminated or truncated:
             environment.reset()
     returns = itertools.accumulate(

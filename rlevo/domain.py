@@ -39,6 +39,8 @@ class Spaces:
     offset: tuple[float, ...] = ()
     # The typical size of a return. `td.scale` and `evolution.temperature` are multiples of it.
     reward_unit: float = 1.0
+    # How many episodes a network plays in a generation, unless `evolution.episodes` is set.
+    episodes_each: int = 1
 
     def __post_init__(self) -> None:
         sizes = {len(each) for each in (self.low, self.high, self.offset or self.scale)}

@@ -106,7 +106,7 @@ class Loop:
             new_selection(
                 evolution.population, evolution, key(seed, Purpose.SELECTION, generation)
             ),
-            evolution.episodes_per_generation,
+            evolution.episodes or evolution.population * self.arena.spaces.episodes_each,
             key(seed, Purpose.TRAINING, 0 if evolution.draw == "fixed" else generation),
             shared=evolution.draw != "fresh",
             max_steps=self.max_steps - self.log.steps,

@@ -18,7 +18,10 @@ class EvolutionSettings(Section):
     generations: Count = setting(100, "generations", ge=1, le=10_000_000)
     population: Count = setting(100, "networks in a generation", ge=2, le=MAX_POPULATION)
     episodes: Count = setting(
-        0, "episodes in a generation, of all networks; 0: one each", ge=0, le=MAX_EPISODES
+        0,
+        "episodes in a generation; 0: one per network, or more if very short",
+        ge=0,
+        le=MAX_EPISODES,
     )
     draw: Literal["fresh", "shared", "fixed"] = setting(
         "fresh", "every episode is new; a generation's networks meet the same; or all do"

@@ -17,6 +17,8 @@ MAX_OBSERVED = 20_000
 # No run has this seed, and all are given the same scales.
 _SEED = 2**63
 _DISCOUNT = 0.99
+# On fewer steps a fitness is mostly noise, and genomes swell over thousands of generations.
+_STEPS_PER_NETWORK = 20
 # A declared bound is believed if it is at most this many times as wide as what was seen.
 _PLAUSIBLE = 20
 
@@ -46,17 +48,17 @@ def calibrated_spaces(environment: gymnasium.Env[Any, Any]) -> Spaces:
         raise RlevoError(f"observations of the kind {space} have no fixed size")
     if (size := gym_spaces.flatdim(space)) > MAX_OBSERVED:
         raise RlevoError(f"an observation makes {size:,} inputs. The limit is {MAX_OBSERVED:,}.")
-    seen, reward_unit = _play_at_random(environment)
+    seen, measured = _play_at_random(environment)
     if levels := levels_of(space):
         first, counts = zip(*levels, strict=True)
-        return Spaces.discrete(counts, first, reward_unit=reward_unit, **actions)
+        return Spaces.discrete(counts, first, **measured, **actions)
     low, high = _ranges(seen, gym_spaces.flatten_space(space))
     return Spaces(
         low=tuple(low.tolist()),
         high=tuple(high.tolist()),
         scale=tuple((2 / (high - low)).tolist()),
         offset=tuple(((low + high) / 2).tolist()),
-        reward_unit=reward_unit,
+        **measured,
         **actions,
     )
 
@@ -70,8 +72,10 @@ def _actions(space: gymnasium.Space[Any]) -> dict[str, Any]:
     return {"controls": tuple(bounds)}
 
 
-def _play_at_random(environment: gymnasium.Env[Any, Any]) -> tuple[NDArray[np.float64], float]:
-    """The lowest and highest of each observed value, and the typical size of a return."""
+def _play_at_random(
+    environment: gymnasium.Env[Any, Any],
+) -> tuple[NDArray[np.float64], dict[str, Any]]:
+    """The lowest and highest of each observed value, and the fields of Spaces on episodes."""
     flatten = flattener(environment.observation_space) or np.ravel
     environment.action_space.seed(_SEED)
     first = environment.reset(seed=_SEED)
@@ -82,6 +86,7 @@ def _play_at_random(environment: gymnasium.Env[Any, Any]) -> tuple[NDArray[np.fl
     if len(low) != (len(levels_of(space)) or gym_spaces.flatdim(space)):
         raise RlevoError(f"an observation has {len(low)} values, which does not fit {space}")
     rewards = []
+    episodes = 0
     for _ in range(STEPS):
         observation, reward, terminated, truncated, _ = environment.step(
             environment.action_space.sample()
@@ -90,6 +95,7 @@ def _play_at_random(environment: gymnasium.Env[Any, Any]) -> tuple[NDArray[np.fl
         # A learner looks past a time limit, so its values are as large as these returns.
         rewards.append((float(reward), not terminated))
         if terminated or truncated:
+            episodes += 1
             environment.reset()
     returns = itertools.accumulate(
         reversed(rewards), lambda later, step: step[0] + _DISCOUNT * step[1] * later, initial=0.0
@@ -97,7 +103,11 @@ def _play_at_random(environment: gymnasium.Env[Any, Any]) -> tuple[NDArray[np.fl
     unit = max(np.sqrt(np.mean(np.square(list(returns)))), np.abs(rewards)[:, 0].max())
     if not np.isfinite([*low, *high, unit]).all():
         raise RlevoError("the environment gave a NaN or infinite observation or reward")
-    return np.stack((low, high)), float(unit) or 1.0
+    episodes_each = max(1, round(_STEPS_PER_NETWORK * episodes / STEPS))
+    return np.stack((low, high)), {
+        "reward_unit": float(unit) or 1.0,
+        "episodes_each": episodes_each,
+    }
 
 
 def _ranges(seen: NDArray[np.float64], declared: Any) -> NDArray[np.float64]:

@@ -192,3 +192,8 @@ def test_a_policy_file_cannot_make_rlevo_import_a_module():
     assert "--on" in using.refusal("evaluate", str(path))
     using.rlevo("evaluate", str(path), "--episodes", "2", "--on", "gym:CartPole-v1")
     assert not Path("imported").exists()
+
+
+def test_networks_play_several_episodes_where_they_are_very_short():
+    row = run(["neat"]).iloc[0]
+    assert row.episodes / row.generations == 4 * SMALL["evolution.population"]

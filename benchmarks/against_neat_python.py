@@ -41,7 +41,6 @@ def _evolve(population: rlevo.Population, fitness: Callable[[Any], float], count
 
 def whole_loop() -> Iterator[Row]:
     environment = gymnasium.make("CartPole-v1")
-    environment.reset(seed=0)
     lengths: list[int] = []
 
     def balance(activate: Any) -> float:
@@ -53,7 +52,13 @@ def whole_loop() -> Iterator[Row]:
         lengths.append(steps)
         return steps
 
-    peer = rate(lambda: _evolve_peer(_peer(4, 2, 150), balance, 20) and sum(lengths), 1)
+    def evolve() -> int:
+        environment.reset(seed=0)
+        lengths.clear()
+        _evolve_peer(_peer(4, 2, 150), balance, 20)
+        return sum(lengths)
+
+    peer = rate(evolve)
     settings = CART_POLE | {"evolution.generations": 20, "budget.steps": 0}
     for name, runs in (("cart-pole", 20), ("gym:CartPole-v1", 1)):
         ours = steps_per_second(name, "neat", runs, settings=settings)

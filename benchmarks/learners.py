@@ -8,7 +8,7 @@ SMALL = {"evolution.generations": 10, "evolution.episodes": 2000, "test.episodes
 
 
 def main_job() -> Iterator[Row]:
-    speed = steps_per_second("server-scheduling", "neat+q")
+    speed = steps_per_second("server-scheduling", "neat+q", repeats=1)
     yield Row("neat+q on server-scheduling, published length", speed, "steps/s")
 
 

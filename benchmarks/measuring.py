@@ -28,12 +28,17 @@ def rate(work: Callable[[], float], repeats: int = 3) -> float:
     return max(rates)
 
 
-def steps_per_second(experiment: str, method: str, runs: int = 1, **options: Any) -> float:
-    """Of whole runs in training, breeding included, as runs.csv has them."""
-    with tempfile.TemporaryDirectory() as out:
-        options |= {"jobs": 1, "out": out, "progress": False, "seed": 2_000_000}
-        table = rlevo.run(experiment, method, runs=runs, **options)
-    return table.steps.sum() / table.seconds.sum()
+def steps_per_second(
+    experiment: str, method: str, runs: int = 1, repeats: int = 3, **options: Any
+) -> float:
+    """Of whole runs in training, breeding included, as runs.csv has them. The best of a few."""
+    rates = []
+    for _ in range(repeats):
+        with tempfile.TemporaryDirectory() as out:
+            options |= {"jobs": 1, "out": out, "progress": False, "seed": 2_000_000}
+            table = rlevo.run(experiment, method, runs=runs, **options)
+        rates.append(table.steps.sum() / table.seconds.sum())
+    return max(rates)
 
 
 def command_seconds(*arguments: str, **options: Any) -> float:

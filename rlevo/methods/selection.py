@@ -33,11 +33,19 @@ class Selection(NamedTuple):
     tree: NDArray[np.float64]
 
 
+def _rule(settings: EvolutionSettings) -> Record:
+    return as_record(settings, kind=_KINDS[settings.selection])
+
+
+# Made once, since a single learner starts a round for each row of its curve.
+_EQUAL_SHARES_RULE = _rule(_EQUAL_SHARES)
+
+
 def new_selection(
     members: int, settings: EvolutionSettings = _EQUAL_SHARES, key: int = 0
 ) -> Selection:
     return Selection(
-        as_record(settings, kind=_KINDS[settings.selection]),
+        _EQUAL_SHARES_RULE if settings is _EQUAL_SHARES else _rule(settings),
         new_stream(key),
         np.zeros(members, _TALLY),
         np.full(2 * members, -np.inf),

@@ -57,6 +57,7 @@ def _serve(
     flatten, space = flattener(environment.observation_space), environment.action_space
     first_action = None if len(buffers.controls) else int(space.start)
     seen, controls = buffers.observation, buffers.controls
+    controls = controls.reshape(space.shape) if first_action is None else controls
     paid: Any = buffers.reward.data
     action: Any
     flags = 0
@@ -67,10 +68,9 @@ def _serve(
                 observation, flags = environment.reset(seed=-1 - request)[0], 0
             else:
                 if first_action is None:
-                    action = (
-                        controls.astype(space.dtype)
-                        .reshape(space.shape)
-                        .clip(space.low, space.high)
+                    # Rounding can pass a bound. This is quicker than `clip`.
+                    action = np.minimum(
+                        np.maximum(controls, space.low, dtype=space.dtype), space.high
                     )
                 else:
                     action = first_action + request

@@ -1,6 +1,7 @@
-"""A few tiny runs, recorded. Output must not change unless a revision or a setting does.
+"""A tiny run of every family and domain, recorded.
 
-Stored runs are taken for finished on that promise. To record again, from the project's folder:
+Output must not change unless a revision or a setting does: stored runs are taken for finished on
+that promise. To record again, from the project's folder:
 
     python -m tests.test_recorded
 
@@ -23,11 +24,23 @@ import pytest
 from llvmlite import binding
 
 import rlevo
+from rlevo.domains import DOMAINS
+from rlevo.experiment.experiment import Experiment
+from rlevo.methods.catalog import METHODS
 
 RECORDED = Path(__file__).with_name("recorded.json")
 
 EVOLUTION = {"evolution.population": 12, "evolution.generations": 5, "test.validation": 1}
 GROWING = EVOLUTION | {"evolution.episodes": 24, "neat.add_node": 0.3, "neat.add_link": 0.3}
+BRIEF = EVOLUTION | {"evolution.generations": 2, "evolution.episodes": 12}
+AGENTS = {"agents.steps": 6000, "domain.steps": 300}
+SEARCH = AGENTS | {"search.population": 4, "search.generations": 2}
+LEARNING_W = SEARCH | {"arbitration.w_steps": 500}
+TRIALS = {"trials.count": 3, "trials.steps": 100, "replay.passes": 2, "domain.steps": 300}
+TAXI = {"budget.steps": 30_000}
+ROOMS = {"budget.episodes": 40}
+HOURS = {"domain.measured_hours": 1}
+BED = {"bed.runs": 2, "bed.generations": 5, "test.validation": 1}
 RUNS = {
     "xor neat": EVOLUTION | {"evolution.generations": 20},
     "server-scheduling softmax-neat": GROWING,
@@ -37,6 +50,49 @@ RUNS = {
     "server-scheduling random": {},
     "server-scheduling insertion": {},
     "mountain-car sarsa-cmac": {"budget.episodes": 10, "domain.max_steps": 200},
+    "server-scheduling-continual annealed": GROWING | {"budget.episodes": 10},
+    "cart-pole neat": BRIEF,
+    "double-pole neat": BRIEF,
+    "double-pole-no-velocity neat": BRIEF,
+    "house-robot hand-coded": {"domain.steps": 2000},
+    "house-robot q-learning": TRIALS,
+    "house-robot hierarchical-q": TRIALS | AGENTS,
+    "house-robot w-learning": LEARNING_W,
+    "house-robot w-learning-full": LEARNING_W | {"replay.passes": 2},
+    "house-robot collective-w": LEARNING_W,
+    "house-robot w=q": SEARCH,
+    "house-robot negotiated-w": SEARCH | {"search.finalists": 2, "search.final_tests": 2},
+    "house-robot collective-happiness": SEARCH,
+    "house-robot least-worst-unhappiness": SEARCH,
+    "car-racing fs-neat": BRIEF,
+    "car-racing hand-coded": {},
+    "elevator-control neat+q": BRIEF | HOURS,
+    "elevator-control q-learning": HOURS | {"budget.episodes": 10},
+    "elevator-control sector": HOURS,
+    "elevator-control huff": HOURS,
+    "elevator-control lqf": HOURS,
+    "taxi q-learning": TAXI,
+    "taxi maxq": TAXI,
+    "taxi maxq-greedy": TAXI,
+    "taxi options": TAXI,
+    "taxi ham-q": TAXI,
+    "taxi path-clustering": TAXI,
+    "taxi maxq-options": TAXI,
+    "taxi optimal": {},
+    "four-rooms q-learning": ROOMS,
+    "four-rooms options": ROOMS,
+    "four-rooms ham-q": ROOMS,
+    "four-rooms maxq": ROOMS,
+    "baird td": {"linear.sweeps": 50},
+    "baird sampled-residual-gradient": {"linear.sweeps": 50},
+    "baird averager": {"linear.sweeps": 50},
+    "chain-walk lspi": {"batch.samples": 500},
+    "chain-walk-50 gaussian-lspi": {"batch.samples": 500},
+    "mountain-car-fitted-q averager-8": {"batch.samples": 500, "batch.iterations": 5},
+    "mountain-car-fitted-q regression-8": {"batch.samples": 500, "batch.iterations": 5},
+    "mutation-operators gp": BED | {"gp.population": 10, "gp.generations": 2},
+    "mutation-operators gaussian": BED | {"operator.trials": 3},
+    "mutation-operators uniform": BED,
 }
 
 
@@ -53,11 +109,12 @@ def numpy_draws():
 
 
 def compute(name, out):
-    settings = RUNS[name] | {"test.episodes": 2}
+    # Prediction has no episodes to test on.
+    settings = RUNS[name] | ({} if "linear.sweeps" in RUNS[name] else {"test.episodes": 2})
     table = rlevo.run(*name.split(), runs=1, jobs=1, settings=settings, out=out, progress=False)
     (condition,) = table["condition"]
     files = sorted(Path(out).glob(f"*/{condition}/seed-0.*"))
-    metrics = table[["episodes", "steps", "train_score", "online_score", "test_score"]]
+    metrics = table.select_dtypes("number").drop(columns=["seed", "seconds"])
     return {
         # It holds a hash of the settings and the revisions.
         "condition": condition,
@@ -74,16 +131,24 @@ def is_same(new, old):
     return new["metrics"] == pytest.approx(old["metrics"], rel=1e-4)
 
 
+def test_every_family_and_domain_is_recorded():
+    conditions = [
+        Experiment(experiment).condition(method, "standard")
+        for experiment, method in map(str.split, RUNS)
+    ]
+    assert {type(each.family) for each in conditions} == {each.family for each in METHODS.values()}
+    assert {each.domain.name for each in conditions} == set(DOMAINS)
+
+
 @pytest.mark.parametrize("name", RUNS)
 def test_output_is_as_recorded(name, tmp_path):
     old = json.loads(RECORDED.read_text(encoding="utf-8"))[name]
     if old["numpy_draws"] != numpy_draws():
         pytest.skip("this NumPy draws other numbers")
     new = compute(name, tmp_path)
-    first = "raise the method's or the domain's revision, and " * (
-        new["condition"] == old["condition"]
-    )
-    assert is_same(new, old), f"If the change is meant, {first}run: python -m tests.test_recorded"
+    again = "run: python -m tests.test_recorded"
+    assert new["condition"] == old["condition"], f"Stored runs are orphaned. If meant, {again}"
+    assert is_same(new, old), f"If meant, raise the family's or the domain's revision, and {again}"
 
 
 def record():

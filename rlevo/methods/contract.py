@@ -46,7 +46,7 @@ Work = Generator[Progress, None, Result]
 class Family(Table):
     """The settings of a family of methods, a section per field. It must not import Numba."""
 
-    # The module that has `run`.
+    # The module that has `run`. The last part of its name is in the hash of every condition.
     module: ClassVar[str]
     # Raised whenever the same settings and seed would give another result.
     revision: ClassVar[int]

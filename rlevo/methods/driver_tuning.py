@@ -6,8 +6,8 @@ from scipy.optimize import differential_evolution
 
 from rlevo.domains.racing import CarRacing
 from rlevo.methods.arena import Arena
-from rlevo.methods.driver import frozen_player
 from rlevo.methods.families.racing import DriverFile, DriverSettings
+from rlevo.methods.fixed.driver import frozen_player
 
 TUNING_SEED = 1_000_000
 _FINAL_TRIALS_FACTOR = 20

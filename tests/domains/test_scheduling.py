@@ -6,7 +6,7 @@ from scipy.optimize import linear_sum_assignment
 
 from rlevo.domains.scheduling import ServerScheduling
 from rlevo.domains.scheduling.orders import ORDERS, order_score
-from rlevo.methods.schedulers import job_types
+from rlevo.methods.fixed.schedulers import job_types
 from tests.domains.driving import Driver
 from tests.toy import outcome
 

@@ -10,7 +10,7 @@ from rlevo.linear.fits import FITS, Batch
 from rlevo.linear.samples import new_samples
 from rlevo.linear.settings import BasisSettings, BatchSettings
 from rlevo.methods.arena import Arena
-from rlevo.methods.batch import sampled
+from rlevo.methods.linear.batch import sampled
 from rlevo.playback.evaluation import evaluate
 from rlevo.playback.policy import Policy
 from rlevo.store.files import write_json

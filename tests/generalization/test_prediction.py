@@ -6,7 +6,7 @@ from rlevo.errors import RlevoError
 from rlevo.jit import as_record
 from rlevo.linear.prediction import SWEEPS, Predictor, Task
 from rlevo.linear.settings import PredictionSettings
-from rlevo.methods.prediction import set_up
+from rlevo.methods.linear.prediction import set_up
 from rlevo.streams import new_stream
 from tests.generalization.driving import assert_resumes, condition, outcome
 

@@ -14,10 +14,10 @@ from rlevo.domains.taxi import Taxi
 from rlevo.hierarchy.controller import controller
 from rlevo.hierarchy.situations import Situations
 from rlevo.hierarchy.subgoals import discover
-from rlevo.methods import machines
 from rlevo.methods.arena import Arena
 from rlevo.methods.families.tabular import PaceSettings
-from rlevo.methods.tabular import pace
+from rlevo.methods.tabular import machines
+from rlevo.methods.tabular.learning import pace
 from rlevo.playback.animation import animation
 from rlevo.playback.evaluation import evaluate
 from rlevo.store.folders import read_experiment

@@ -16,9 +16,9 @@ from rlevo.hierarchy.controller import controller
 from rlevo.hierarchy.graph import graph
 from rlevo.hierarchy.situations import Situations
 from rlevo.jit import kernel
-from rlevo.methods import machines, maxq
 from rlevo.methods.arena import Arena
 from rlevo.methods.casting import coding_for
+from rlevo.methods.tabular import machines, maxq
 from rlevo.streams import new_stream
 from rlevo.td import table_player
 from rlevo.td.exploration import CLOSED, explore

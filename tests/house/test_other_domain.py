@@ -9,7 +9,7 @@ from rlevo.arbitration.settings import AgentSettings
 from rlevo.domain import Domain, Spaces
 from rlevo.interface import Step, reset, step
 from rlevo.jit import implements
-from rlevo.methods import scale_search
+from rlevo.methods.arbitration import scale_search
 from rlevo.methods.families.arbitration import ScaleSearch
 from tests.house.driving import finished
 

@@ -7,7 +7,7 @@ from rlevo.analysis.figures import drawings
 from rlevo.analysis.figures.series import read_results
 from rlevo.errors import RlevoError
 from rlevo.gp.trees import parse
-from rlevo.methods.operator_trials import operator_file
+from rlevo.methods.operators.trials import operator_file
 from rlevo.store.folders import read_experiment
 from tests.generalization.driving import assert_resumes, condition, outcome
 

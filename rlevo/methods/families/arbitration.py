@@ -39,7 +39,7 @@ class _AmongAgents(Family):
 
 
 class ScaleSearch(_AmongAgents):
-    module = "rlevo.methods.scale_search"
+    module = "rlevo.methods.arbitration.scale_search"
     revision = 1
 
     arbitration: ArbitrationSettings
@@ -62,7 +62,7 @@ class ScaleSearch(_AmongAgents):
 
 
 class ReplayLearning(_AmongAgents):
-    module = "rlevo.methods.replay_learning"
+    module = "rlevo.methods.arbitration.replay_learning"
     revision = 1
 
     switch: SwitchSettings
@@ -104,6 +104,6 @@ METHODS = {
     **_search("collective-w", "agents learn what they cost the others; the lowest wins"),
 }
 POLICY_KINDS = {
-    "arbiter": (ArbiterFile, "rlevo.methods.arbitration_policies"),
-    "switch": (SwitchFile, "rlevo.methods.arbitration_policies"),
+    "arbiter": (ArbiterFile, "rlevo.methods.arbitration.policies"),
+    "switch": (SwitchFile, "rlevo.methods.arbitration.policies"),
 }

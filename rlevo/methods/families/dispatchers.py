@@ -19,7 +19,7 @@ class DispatcherSettings(Section):
 
 
 class Dispatching(FixedController):
-    module = "rlevo.methods.dispatchers"
+    module = "rlevo.methods.fixed.dispatchers"
     revision = 1
 
     dispatcher: DispatcherSettings
@@ -48,4 +48,4 @@ METHODS = {
     "huff": _dispatcher("huff", "an empty car goes to the highest unanswered floor"),
     "lqf": _dispatcher("lqf", "an empty car goes to the floor that has waited longest"),
 }
-POLICY_KINDS = {"dispatcher": (DispatcherFile, "rlevo.methods.dispatchers")}
+POLICY_KINDS = {"dispatcher": (DispatcherFile, "rlevo.methods.fixed.dispatchers")}

@@ -25,7 +25,7 @@ class FixedController(Family):
 
 
 class RandomActions(FixedController):
-    module = "rlevo.methods.random_actions"
+    module = "rlevo.methods.fixed.random_actions"
     revision = 1
 
 
@@ -36,7 +36,7 @@ class SchedulerSettings(Section):
 
 
 class Scheduler(FixedController):
-    module = "rlevo.methods.schedulers"
+    module = "rlevo.methods.fixed.schedulers"
     revision = 1
 
     scheduler: SchedulerSettings

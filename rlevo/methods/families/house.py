@@ -8,7 +8,7 @@ from rlevo.methods.families.fixed import FixedController
 
 
 class HouseProgram(FixedController):
-    module = "rlevo.methods.house_programs"
+    module = "rlevo.methods.fixed.house_programs"
     revision = 1
 
     program: ProgramSettings

@@ -19,7 +19,7 @@ MAX_PRODUCTS = 500_000_000
 
 
 class Prediction(Family):
-    module = "rlevo.methods.prediction"
+    module = "rlevo.methods.linear.prediction"
     revision = 1
 
     linear: PredictionSettings
@@ -34,7 +34,7 @@ class Prediction(Family):
 
 
 class BatchLearning(Family):
-    module = "rlevo.methods.batch"
+    module = "rlevo.methods.linear.batch"
     revision = 1
 
     batch: BatchSettings
@@ -97,4 +97,4 @@ METHODS = {
         },
     ),
 }
-POLICY_KINDS = {"linear": (LinearFile, "rlevo.methods.batch")}
+POLICY_KINDS = {"linear": (LinearFile, "rlevo.methods.linear.batch")}

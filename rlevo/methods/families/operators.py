@@ -34,7 +34,7 @@ class OperatorSearch(Family):
 
 
 class GeneticProgramming(OperatorSearch):
-    module = "rlevo.methods.genetic_programming"
+    module = "rlevo.methods.operators.genetic_programming"
     revision = 2
 
     gp: GpSettings
@@ -44,7 +44,7 @@ class GeneticProgramming(OperatorSearch):
 
 
 class GivenOperator(OperatorSearch):
-    module = "rlevo.methods.given_operator"
+    module = "rlevo.methods.operators.given_operator"
     revision = 2
 
     operator: OperatorSettings
@@ -63,4 +63,4 @@ METHODS = {
     "cauchy": _given("w + s * C", "adds heavy-tailed noise, with a tuned scale"),
     "uniform": _given("U", "replaces a weight by a uniform draw"),
 }
-POLICY_KINDS = {"mutation-operator": (OperatorFile, "rlevo.methods.operator_trials")}
+POLICY_KINDS = {"mutation-operator": (OperatorFile, "rlevo.methods.operators.trials")}

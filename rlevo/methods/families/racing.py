@@ -30,7 +30,7 @@ class DriverSettings(Section):
 
 
 class Driver(FixedController):
-    module = "rlevo.methods.driver"
+    module = "rlevo.methods.fixed.driver"
     revision = 1
 
     driver: DriverSettings

@@ -34,7 +34,7 @@ class PaceSettings(Section):
 
 
 class TabularQ(TableLearning):
-    module = "rlevo.methods.tabular_q"
+    module = "rlevo.methods.tabular.tabular_q"
     revision = 1
 
     tabular: TabularSettings
@@ -70,7 +70,7 @@ class Hierarchy(Family):
 
 
 class HamQ(Hierarchy):
-    module = "rlevo.methods.machines"
+    module = "rlevo.methods.tabular.machines"
     revision = 1
 
     def missing(self, domain: Domain) -> str | None:
@@ -90,7 +90,7 @@ class Options(Hierarchy):
 
 
 class Maxq(Hierarchy):
-    module = "rlevo.methods.maxq"
+    module = "rlevo.methods.tabular.maxq"
     revision = 1
 
     maxq: MaxqSettings
@@ -110,18 +110,18 @@ class Maxq(Hierarchy):
 
 
 class PathClustering(Hierarchy):
-    module = "rlevo.methods.path_clustering"
+    module = "rlevo.methods.tabular.path_clustering"
     revision = 1
 
     subgoals: SubgoalSettings
 
 
 class MaxqOptions(PathClustering):
-    module = "rlevo.methods.maxq_options"
+    module = "rlevo.methods.tabular.maxq_options"
 
 
 class Optimal(FixedController):
-    module = "rlevo.methods.optimal"
+    module = "rlevo.methods.tabular.optimal"
     revision = 1
 
     td: TdSettings
@@ -145,6 +145,6 @@ METHODS = {
     "optimal": Method("the best policy for the true states, by value iteration", Optimal),
 }
 POLICY_KINDS = {
-    "machine": (MachineFile, "rlevo.methods.machines"),
-    "task-graph": (TaskGraphFile, "rlevo.methods.maxq"),
+    "machine": (MachineFile, "rlevo.methods.tabular.machines"),
+    "task-graph": (TaskGraphFile, "rlevo.methods.tabular.maxq"),
 }

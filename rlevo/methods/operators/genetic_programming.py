@@ -8,7 +8,7 @@ from rlevo.gp.trees import Tree, formula, parse
 from rlevo.methods.contract import Outcome, Progress, Work
 from rlevo.methods.families.operators import GeneticProgramming
 from rlevo.methods.log import Log
-from rlevo.methods.operator_trials import Trials
+from rlevo.methods.operators.trials import Trials
 from rlevo.store.checkpoints import Snapshot
 from rlevo.streams import Purpose, key
 

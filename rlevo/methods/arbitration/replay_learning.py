@@ -13,8 +13,8 @@ from rlevo.arbitration.estimators import (
 from rlevo.arbitration.files import AgentFile, SwitchFile
 from rlevo.arbitration.switch import Switch, new_switch, new_trials, replay_trial
 from rlevo.domain import Domain
-from rlevo.methods.agent_training import goals_of, played, replay_rate, trained_agents
-from rlevo.methods.arbitration_policies import tested
+from rlevo.methods.arbitration.agent_training import goals_of, played, replay_rate, trained_agents
+from rlevo.methods.arbitration.policies import tested
 from rlevo.methods.arena import Arena, mean_score, new_round
 from rlevo.methods.contract import Outcome, Progress, Work
 from rlevo.methods.families.arbitration import ReplayLearning

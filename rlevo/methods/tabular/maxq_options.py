@@ -9,8 +9,8 @@ from rlevo.hierarchy.subgoals import Subgoal, root_task
 from rlevo.methods.arena import Arena
 from rlevo.methods.contract import Outcome, Work
 from rlevo.methods.families.tabular import MaxqOptions
-from rlevo.methods.maxq import finish, learner
-from rlevo.methods.path_clustering import find_subgoals
+from rlevo.methods.tabular.maxq import finish, learner
+from rlevo.methods.tabular.path_clustering import find_subgoals
 from rlevo.store.checkpoints import Snapshot
 
 

@@ -8,7 +8,7 @@ from rlevo.methods.casting import coding_for
 from rlevo.methods.contract import Outcome, Work
 from rlevo.methods.families.tabular import TabularQ
 from rlevo.methods.tables import frozen_player
-from rlevo.methods.tabular import learn
+from rlevo.methods.tabular.learning import learn
 from rlevo.store.checkpoints import Snapshot
 from rlevo.store.policies import TableFile, count_tiles
 from rlevo.td.table_player import new_player

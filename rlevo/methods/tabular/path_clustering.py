@@ -11,8 +11,8 @@ from rlevo.interface import Player
 from rlevo.methods.arena import Arena
 from rlevo.methods.contract import Outcome, Progress, Work
 from rlevo.methods.families.tabular import PathClustering
-from rlevo.methods.machines import finish, learner
-from rlevo.methods.tabular import practise
+from rlevo.methods.tabular.learning import practise
+from rlevo.methods.tabular.machines import finish, learner
 from rlevo.store.checkpoints import Snapshot
 
 

@@ -19,14 +19,14 @@ from rlevo.arbitration.settings import TABLE_RULES
 from rlevo.arbitration.w_tables import W_ENTRY, WTable, new_w_tables
 from rlevo.domain import Domain, World
 from rlevo.lanes import Floats
-from rlevo.methods.agent_training import (
+from rlevo.methods.arbitration.agent_training import (
     goals_of,
     played,
     split,
     trained_agents,
     trained_w_networks,
 )
-from rlevo.methods.arbitration_policies import tested
+from rlevo.methods.arbitration.policies import tested
 from rlevo.methods.arena import Arena, new_round
 from rlevo.methods.contract import Outcome, Progress, Work
 from rlevo.methods.families.arbitration import ScaleSearch

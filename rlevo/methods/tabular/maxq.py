@@ -14,8 +14,8 @@ from rlevo.methods.arena import Arena
 from rlevo.methods.casting import coding_for
 from rlevo.methods.contract import Outcome, Work
 from rlevo.methods.families.tabular import Hierarchy, Maxq
-from rlevo.methods.machines import policy_spaces
-from rlevo.methods.tabular import learn
+from rlevo.methods.tabular.learning import learn
+from rlevo.methods.tabular.machines import policy_spaces
 from rlevo.store.checkpoints import Snapshot
 from rlevo.td.journal import new_journal
 from rlevo.td.settings import FROZEN

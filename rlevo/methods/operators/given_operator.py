@@ -7,7 +7,7 @@ from rlevo.gp.trees import parse, with_scale
 from rlevo.methods.contract import Outcome, Progress, Work
 from rlevo.methods.families.operators import GivenOperator
 from rlevo.methods.log import Log
-from rlevo.methods.operator_trials import Trials
+from rlevo.methods.operators.trials import Trials
 from rlevo.store.checkpoints import Snapshot
 
 

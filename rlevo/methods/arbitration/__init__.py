@@ -1,0 +1,1 @@
+"""Action selection among agents with goals of their own."""

@@ -14,6 +14,7 @@ from rlevo.jit import fields, implements, inline, record
 from rlevo.methods.arena import Arena, new_round
 from rlevo.methods.catalog import METHODS
 from rlevo.methods.selection import new_selection
+from tests.runs import finish
 
 END = -1
 
@@ -123,15 +124,6 @@ def play(arena: Arena, player, episodes, key=0):
     return round_.scores
 
 
-def finish(work):
-    """What a generator returns."""
-    try:
-        while True:
-            next(work)
-    except StopIteration as stop:
-        return stop.value
-
-
 def settings_of(method, settings):
     built_in = METHODS[method]
     layers = [Layer("bundle", built_in.bundle), Layer("test", settings)]
@@ -146,9 +138,3 @@ def start(domain, method, settings, seed=0, saved=None):
 
 def outcome(domain, method, settings, seed=0, saved=None):
     return finish(start(domain, method, settings, seed, saved))
-
-
-def as_bytes(result):
-    """All of an outcome that is written to files."""
-    curve = {name: column.tobytes() for name, column in result.curve.items()}
-    return result.status, result.metrics, curve, result.policy and result.policy.model_dump_json()

@@ -1,18 +1,13 @@
 """Whole runs in the building: several actors that share one network."""
 
-import copy
-import importlib
-
-import numpy as np
 import pytest
 
 import rlevo
 from rlevo.analysis.figures import images
 from rlevo.errors import RlevoError
-from rlevo.experiment.experiment import Experiment
-from rlevo.experiment.keys import Layer
 from rlevo.playback.evaluation import evaluate
 from rlevo.store.folders import read_experiment
+from tests.runs import assert_resumes, condition
 
 MEASURES = ["mean_wait", "mean_squared_wait", "system_time", "percent_over_60"]
 
@@ -64,18 +59,6 @@ def test_the_study_has_its_figures(runs, out):
     assert {"waits", "waits-while-learning"} <= {name for name, *_ in images(conditions, "png", 30)}
 
 
-def finish(condition, saved=None):
-    """The outcome, and the snapshots on the way."""
-    module = importlib.import_module(condition.family.module)
-    work, snapshots = module.run(condition.domain, condition.family, 0, saved), []
-    try:
-        while True:
-            if snapshot := next(work).snapshot:
-                snapshots.append({k: np.array(v) for k, v in copy.deepcopy(snapshot()).items()})
-    except StopIteration as stop:
-        return stop.value, snapshots
-
-
 @pytest.mark.parametrize(
     ("method", "settings"),
     [
@@ -83,12 +66,8 @@ def finish(condition, saved=None):
         ("neat+q", {"evolution.population": 10, "evolution.episodes": 20}),
     ],
 )
-def test_a_resumed_run_is_the_same(method, settings):
-    condition = Experiment("elevator-control").condition(method, "quick", [Layer("", settings)])
-    whole, snapshots = finish(condition)
-    resumed, _ = finish(condition, snapshots[len(snapshots) // 2])
-    assert (resumed.metrics, resumed.policy) == (whole.metrics, whole.policy)
-    assert resumed.curve["score"].tobytes() == whole.curve["score"].tobytes()
+def test_a_resumed_run_is_the_same(method, settings, tmp_path):
+    assert_resumes(condition("elevator-control", method, settings, "quick"), tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from rlevo.methods.linear.batch import sampled
 from rlevo.playback.evaluation import evaluate
 from rlevo.playback.policy import Policy
 from rlevo.store.files import write_json
-from tests.generalization.driving import assert_resumes, condition, drained, outcome
+from tests.runs import assert_resumes, condition, finish, outcome
 
 pytestmark = pytest.mark.kernels
 
@@ -82,7 +82,7 @@ def test_masked_actions_are_never_backed_up():
 
 
 def test_an_averager_is_value_iteration_on_the_anchors():
-    samples = drained(sampled(Arena(MountainCar(), 0), BatchSettings(samples=20_000)))
+    samples = finish(sampled(Arena(MountainCar(), 0), BatchSettings(samples=20_000)))
     low, high = np.array([-1.2, -0.07]), np.array([0.5, 0.07])
     here, ahead = (
         ((each - low) / (high - low) * 5 + 0.5).astype(int) @ [6, 1]
@@ -101,7 +101,7 @@ def test_an_averager_is_value_iteration_on_the_anchors():
 
 def test_samples_follow_the_model_as_one_walk_until_the_time_limit():
     domain = ChainWalk(states=4, rewarded=(2, 3), max_steps=1000)
-    samples = drained(sampled(Arena(domain, 0), BatchSettings(samples=50_000, horizon=0)))
+    samples = finish(sampled(Arena(domain, 0), BatchSettings(samples=50_000, horizon=0)))
     here, ahead = (each[:, 0].astype(int) - 1 for each in (samples[0], samples.next_observations))
     counts = np.zeros((4, 2, 4))
     np.add.at(counts, (here, samples.actions, ahead), 1)
@@ -114,7 +114,7 @@ def test_samples_follow_the_model_as_one_walk_until_the_time_limit():
 
 
 def test_nothing_is_backed_up_from_beyond_the_goal():
-    samples = drained(sampled(Arena(MountainCar(), 0), BatchSettings(samples=5000)))
+    samples = finish(sampled(Arena(MountainCar(), 0), BatchSettings(samples=5000)))
     arrived = samples.next_observations[:, 0] == GOAL
     assert arrived.any()
     assert (samples.discounts == ~arrived).all()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.generalization.driving import condition, outcome
+from tests.runs import condition, outcome
 
 SMALL = {
     "q-learning": {"budget.episodes": 300, "td.anneal": 300, "td.scale": 10, "td.gamma": 0.9},

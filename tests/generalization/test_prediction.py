@@ -8,7 +8,7 @@ from rlevo.linear.prediction import SWEEPS, Predictor, Task
 from rlevo.linear.settings import PredictionSettings
 from rlevo.methods.linear.prediction import set_up
 from rlevo.streams import new_stream
-from tests.generalization.driving import assert_resumes, condition, outcome
+from tests.runs import assert_resumes, condition, outcome
 
 pytestmark = pytest.mark.kernels
 

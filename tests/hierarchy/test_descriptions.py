@@ -20,7 +20,8 @@ from rlevo.errors import RlevoError
 from rlevo.hierarchy.controller import controller
 from rlevo.hierarchy.graph import graph
 from rlevo.hierarchy.situations import Situations, unpacked
-from tests.hierarchy.helpers import ON, Corridor, condition
+from tests.hierarchy.corridor import ON, Corridor
+from tests.runs import condition
 
 CORRIDOR = Situations(Corridor().spaces())
 STEP = Child([Primitive(ON)])

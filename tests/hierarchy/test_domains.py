@@ -11,7 +11,8 @@ from rlevo.domains.finite.planning import optimal_q, start_value
 from rlevo.domains.four_rooms import SQUARES, FourRooms
 from rlevo.domains.taxi import ABOARD, PUT_DOWN, State, Taxi
 from rlevo.errors import RlevoError
-from tests.hierarchy.helpers import Corridor, Driver
+from tests.domains.driving import Driver
+from tests.hierarchy.corridor import Corridor
 
 pytestmark = pytest.mark.kernels
 
@@ -45,14 +46,15 @@ def test_taxi_keeps_in_step_with_gymnasium():
     random, rewards = np.random.default_rng(0), Counter()
     for episode in range(20):
         theirs.reset(seed=episode)
-        theirs.s = theirs.encode(*ours.start(episode))
+        ours.start(episode)
+        theirs.s = theirs.encode(*map(int, ours.seen))
         assert theirs.initial_state_distrib[theirs.s] > 0
         ended = False
         while not ended:
             action = int(random.integers(6))
             state, reward, ended, *_ = theirs.step(action)
             step = ours.step(action)
-            assert (ours.seen(), step.reward) == (tuple(theirs.decode(state)), reward)
+            assert (ours.seen, step.reward) == (list(theirs.decode(state)), reward)
             assert step.terminated == ended
             rewards[reward] += 1
     assert rewards[20] == 20
@@ -103,7 +105,7 @@ def test_the_compiled_world_draws_outcomes_by_their_probabilities():
     for episode in range(4000):
         rooms.start(episode)
         rooms.step(EAST)
-        ends[SQUARES[rooms.seen()[0]]] += 1 / 4000
+        ends[SQUARES[int(rooms.seen[0])]] += 1 / 4000
     assert ends == pytest.approx({(1, 2): 2 / 3, (2, 1): 1 / 9, (1, 1): 2 / 9}, abs=0.025)
 
 

@@ -21,8 +21,9 @@ from rlevo.methods.tabular.learning import pace
 from rlevo.playback.animation import animation
 from rlevo.playback.evaluation import evaluate
 from rlevo.store.folders import read_experiment
-from tests.generalization.driving import assert_resumes, outcome
-from tests.hierarchy.helpers import Corridor, condition, play
+from tests.hierarchy.corridor import Corridor
+from tests.runs import assert_resumes, condition, outcome
+from tests.toy import play
 
 pytestmark = pytest.mark.kernels
 

@@ -22,11 +22,21 @@ from rlevo.methods.tabular import machines, maxq
 from rlevo.streams import new_stream
 from rlevo.td import table_player
 from rlevo.td.exploration import CLOSED, explore
-from tests.hierarchy.helpers import Corridor, condition, noted, play
+from tests.hierarchy.corridor import Corridor
+from tests.runs import condition
+from tests.toy import play
 
 pytestmark = pytest.mark.kernels
 
 HALVES = {"td__alpha": 0.5, "td__gamma": 0.5, "tabular__initial": 8}
+
+
+def noted(player):
+    """The journal as (observation, entry) pairs."""
+    journal, observed = player.journal, len(player.tiling.bins)
+    length = journal.state["length"]
+    seen = journal.observations[:length, :observed].astype(int).tolist()
+    return list(zip(map(tuple, seen), journal.entries[:length], strict=True))
 
 
 def option_learner(domain, actions, options, episodes_noted=0, **changes):

@@ -1,6 +1,5 @@
 """Whole runs of the house robot's methods."""
 
-import importlib
 import json
 
 import numpy as np
@@ -16,21 +15,17 @@ from rlevo.experiment.file import built_in
 from rlevo.experiment.request import requested
 from rlevo.playback.evaluation import evaluate
 from rlevo.playback.policy import Policy
-from rlevo.store.checkpoints import read_snapshot, write_snapshot
-from tests.house.driving import finished
+from tests.runs import assert_resumes, condition, outcome
 
 LEARNERS = ["q-learning", "hierarchical-q", *RULES]
 
 
-def run(method, experiment="house-robot", saved=None, **overrides):
-    overrides = {name.replace("__", "."): value for name, value in overrides.items()}
-    (condition,), _ = requested(Experiment(experiment), [method], "quick", overrides, {})
-    module = importlib.import_module(condition.family.module)
-    return finished(module.run(condition.domain, condition.family, 0, saved))
+def run(method, experiment="house-robot", snapshots=None, **overrides):
+    return outcome(condition(experiment, method, preset="quick", **overrides), snapshots=snapshots)
 
 
 def policy_of(method):
-    return run(method).outcome.policy.model_copy(update={"domain": "house-robot"})
+    return run(method).policy.model_copy(update={"domain": "house-robot"})
 
 
 @pytest.mark.parametrize(
@@ -41,21 +36,16 @@ def policy_of(method):
     ],
 )
 def test_a_resumed_run_is_the_same(method, experiment, tmp_path):
-    whole = run(method, experiment)
-    write_snapshot(tmp_path / "saved.npz", whole.snapshots[1])
-    resumed = run(method, experiment, read_snapshot(tmp_path / "saved.npz", "")).outcome
-    assert resumed.metrics == whole.outcome.metrics
-    assert resumed.policy == whole.outcome.policy
-    np.testing.assert_equal(resumed.curve, whole.outcome.curve)
+    assert_resumes(condition(experiment, method, preset="quick"), tmp_path)
 
 
 @pytest.mark.parametrize("method", ["hand-coded", *LEARNERS])
 def test_a_saved_policy_keeps_its_score(method, tmp_path):
-    outcome = run(method).outcome
-    Policy(outcome.policy.model_copy(update={"domain": "house-robot"})).save(tmp_path / "p.json")
+    result = run(method)
+    Policy(result.policy.model_copy(update={"domain": "house-robot"})).save(tmp_path / "p.json")
     policy = rlevo.load(tmp_path / "p.json")
     scores, _ = evaluate(policy, policy.domain(), episodes=20, seed=0)
-    assert scores.mean() == outcome.metrics["test_score"]
+    assert scores.mean() == result.metrics["test_score"]
     for observation in ([9, 0, 2, 9, 9, 0, 9, 0], [1e30] * 8, [-7] * 8):
         assert policy(observation) in range(9)
 
@@ -67,22 +57,23 @@ def test_learners_learn(method):
     if method in TABLE_RULES:
         longer["arbitration__w_steps"] = 10_000
     # A random robot scores about -3.7.
-    assert run(method, **longer).outcome.metrics["test_score"] > 0
+    assert run(method, **longer).metrics["test_score"] > 0
 
 
 def test_a_search_reports_its_best_test_and_counts_its_steps():
-    outcome, snapshots = run("w-learning", agents__steps=9000, arbitration__w_steps=6000)
+    snapshots = []
+    result = run("w-learning", snapshots=snapshots, agents__steps=9000, arbitration__w_steps=6000)
     tests = np.concatenate([each["latest_fitness"] for each in snapshots])
     scales = np.concatenate([each["latest_scales"] for each in snapshots])
-    assert outcome.metrics["best_test"] == tests.max()
-    assert outcome.policy.scales == scales[tests.argmax()].tolist()
-    assert outcome.metrics["steps"] == 9000 + len(tests) * (6000 + 20_000)
-    assert sum(v for name, v in outcome.metrics.items() if "wins_" in name) == pytest.approx(1)
+    assert result.metrics["best_test"] == tests.max()
+    assert result.policy.scales == scales[tests.argmax()].tolist()
+    assert result.metrics["steps"] == 9000 + len(tests) * (6000 + 20_000)
+    assert sum(v for name, v in result.metrics.items() if "wins_" in name) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("method", ["q-learning", "w-learning-full"])
 def test_networks_that_overflow_are_marked_as_diverged(method):
-    assert run(method, replay__alpha=1e6).outcome.status == "diverged"
+    assert run(method, replay__alpha=1e6).status == "diverged"
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from rlevo.interface import Step, reset, step
 from rlevo.jit import implements
 from rlevo.methods.arbitration import scale_search
 from rlevo.methods.families.arbitration import ScaleSearch
-from tests.house.driving import finished
+from tests.runs import finish
 
 LENGTH = 4
 LAST = LENGTH - 1
@@ -66,7 +66,7 @@ def test_the_agents_reach_the_exact_values_and_the_search_favours_the_one_that_p
         test={},
     )
     assert settings.misfit(Corridor()) is None
-    outcome = finished(scale_search.run(Corridor(), settings, 0, None)).outcome
+    outcome = finish(scale_search.run(Corridor(), settings, 0, None))
     following = np.clip(np.arange(LENGTH)[:, None] + [-1, 1], 0, LAST)
     for agent, goal in zip(outcome.policy.agents, (0, LAST), strict=True):
         q = np.zeros((LENGTH, 2))

@@ -9,7 +9,8 @@ from rlevo.methods.evolution import Loop
 from rlevo.methods.log import Log
 from rlevo.playback.policy import Policy
 from tests.neat.breeding import NO_MUTATION, STANLEY
-from tests.toy import END, finish, outcome, settings_of, toy
+from tests.runs import finish
+from tests.toy import END, outcome, settings_of, toy
 
 SETTINGS = {f"neat.{key}": value for key, value in STANLEY.items()} | {
     "network.slope": 1,

@@ -5,7 +5,8 @@ import pytest
 from rlevo.domains.mountain_car import MountainCar
 from rlevo.domains.scheduling import ServerScheduling
 from rlevo.store.checkpoints import read_snapshot, write_snapshot
-from tests.toy import as_bytes, outcome, start
+from tests.runs import as_bytes
+from tests.toy import outcome, start
 
 SETTINGS = {
     "evolution.population": 12,

@@ -9,7 +9,7 @@ from rlevo.errors import RlevoError
 from rlevo.gp.trees import parse
 from rlevo.methods.operators.trials import operator_file
 from rlevo.store.folders import read_experiment
-from tests.generalization.driving import assert_resumes, condition, outcome
+from tests.runs import assert_resumes, condition, outcome
 
 
 def quick(method, settings=None):

@@ -1,9 +1,7 @@
 """The study as its users meet it."""
 
-import importlib
 import io
 
-import numpy as np
 import pytest
 from PIL import Image
 
@@ -12,12 +10,12 @@ from rlevo.analysis.figures.series import read_results
 from rlevo.analysis.figures.studies import racing
 from rlevo.domains.racing import CarRacing
 from rlevo.errors import RlevoError
-from rlevo.experiment.experiment import Experiment
 from rlevo.methods.driver_tuning import tuned
 from rlevo.playback.animation import animation
 from rlevo.playback.evaluation import evaluate
 from rlevo.store.folders import find_experiments
 from tests.racing.twins import Trial
+from tests.runs import assert_resumes, condition
 
 
 def run(experiment, out, methods, **options):
@@ -62,22 +60,8 @@ def test_fs_neat_learns_to_lap_and_counts_its_inputs(tmp_path):
     assert row.real_inputs_used + row.irrelevant_inputs_used == row.inputs_used
 
 
-def test_a_resumed_run_ends_the_same():
-    condition = Experiment("car-racing").condition("fs-neat", "quick")
-
-    def finish(saved):
-        module, snapshots = importlib.import_module(condition.family.module), []
-        work = module.run(condition.domain, condition.family, 0, saved)
-        while True:
-            try:
-                if snapshot := next(work).snapshot:
-                    snapshots.append({key: np.array(each) for key, each in snapshot().items()})
-            except StopIteration as stop:
-                return stop.value, snapshots
-
-    whole, snapshots = finish(None)
-    resumed, _ = finish(snapshots[4])
-    assert (resumed.policy, resumed.metrics) == (whole.policy, whole.metrics)
+def test_a_resumed_run_ends_the_same(tmp_path):
+    assert_resumes(condition("car-racing", "fs-neat", preset="quick"), tmp_path)
 
 
 def test_figures_join_the_conditions_that_differ_only_in_inputs(tmp_path):

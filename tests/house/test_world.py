@@ -6,10 +6,10 @@ from pydantic import ValidationError
 
 from rlevo import stepping
 from rlevo.domains.house import HERE, LEVELS, PLUG, SMOKE, UNSEEN, WALL, HouseRobot
-from rlevo.domains.house.program import new_program
-from rlevo.domains.house.program_settings import ProgramSettings
 from rlevo.interface import new_port
 from rlevo.methods.arena import Arena
+from rlevo.methods.families.house import ProgramSettings
+from rlevo.methods.fixed.house_programs import new_program
 from tests.house.slow_house import SlowHouse, apart, floor_of, moved, place, square_of
 
 pytestmark = pytest.mark.kernels

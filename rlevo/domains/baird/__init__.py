@@ -7,7 +7,7 @@ features. All rewards are 0, and so are all true values.
 import numpy as np
 
 from rlevo.domain import Spaces
-from rlevo.domains.markov import Model, PredictionDomain, Values
+from rlevo.domains.markov import DenseModel, PredictionDomain, Values
 
 OUTER = 6
 HUB = OUTER
@@ -23,13 +23,13 @@ class Baird(PredictionDomain):
     def spaces(self) -> Spaces:
         return Spaces((0,) * FEATURES, (2,) * FEATURES, (0.5,) * FEATURES, actions=2)
 
-    def model(self) -> Model:
+    def model(self) -> DenseModel:
         transitions = np.zeros((STATES, 2, STATES))
         transitions[:, SCATTER, :OUTER] = 1 / OUTER
         transitions[:, GATHER, HUB] = 1
         features = np.hstack((2 * np.eye(STATES), np.ones((STATES, 1))))
         features[HUB, -2:] = 1, 2
-        return Model(transitions, np.zeros((STATES, 2)), features)
+        return DenseModel(transitions, np.zeros((STATES, 2)), features)
 
     def target_policy(self) -> Values:
         return np.tile([0.0, 1.0], (STATES, 1))

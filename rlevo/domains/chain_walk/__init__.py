@@ -7,13 +7,12 @@ from numpy.typing import NDArray
 from pydantic import model_validator
 
 from rlevo.domain import Play, Spaces, World
-from rlevo.domains.markov import MarkovDomain, Model
+from rlevo.domains.markov import DenseModel, MarkovDomain
 from rlevo.settings import Count, Real, probability, setting
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-LEFT, RIGHT = 0, 1
 # Actions whose optimal values are this close count as equally good.
 TIE = 1e-6
 
@@ -41,7 +40,7 @@ class ChainWalk(MarkovDomain):
     def spaces(self) -> Spaces:
         return Spaces.discrete((self.states,), low=(1,), actions=2)
 
-    def model(self) -> Model:
+    def model(self) -> DenseModel:
         states = np.arange(self.states)
         left = np.eye(self.states)[np.maximum(states - 1, 0)]
         right = np.eye(self.states)[np.minimum(states + 1, self.states - 1)]
@@ -49,7 +48,7 @@ class ChainWalk(MarkovDomain):
         rewards = np.zeros((self.states, 2))
         rewards[np.subtract(self.rewarded, 1)] = 1
         transitions = self.success * chosen + (1 - self.success) * other
-        return Model(transitions, rewards, states[:, None] + 1.0)
+        return DenseModel(transitions, rewards, states[:, None] + 1.0)
 
     def measure(self, play: Play) -> dict[str, float]:
         """`value_loss` is the optimal value less the policy's, averaged over the states."""

@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlevo.domain import Domain, World
+from rlevo.domains import finite
+from rlevo.domains.finite.planning import optimal_q
 from rlevo.settings import Count, setting
 
 Values = NDArray[np.floating]
 
 
 @dataclass(frozen=True)
-class Model:
+class DenseModel:
     """A Markov decision process that never ends, and starts in any state with equal chance."""
 
     # By state, action and next state.
@@ -22,12 +24,10 @@ class Model:
     # By state.
     observations: Values
 
-    def following(self, policy: Values) -> tuple[Values, Values]:
-        """The transitions and rewards under `policy`, which is a chance by state and action."""
-        return np.einsum("sa,sat->st", policy, self.transitions), (policy * self.rewards).sum(1)
-
     def values(self, policy: Values, gamma: float) -> Values:
-        transitions, rewards = self.following(policy)
+        """Of `policy`, which is a chance by state and action."""
+        transitions = np.einsum("sa,sat->st", policy, self.transitions)
+        rewards = (policy * self.rewards).sum(1)
         return np.linalg.solve(np.eye(len(rewards)) - gamma * transitions, rewards)
 
     def action_values(self, actions: NDArray[np.int64], gamma: float) -> Values:
@@ -36,16 +36,18 @@ class Model:
         return self.rewards + gamma * self.transitions @ self.values(policy, gamma)
 
     def optimal_action_values(self, gamma: float) -> Values:
-        """By policy iteration."""
-        states = np.arange(len(self.rewards))
-        actions = np.zeros_like(states)
-        while True:
-            values = self.action_values(actions, gamma)
-            # Rounding must not make tied actions take turns for ever.
-            improves = values.max(axis=1) - values[states, actions] > 1e-12 * abs(values).max()
-            if not improves.any():
-                return values
-            actions = np.where(improves, values.argmax(axis=1), actions)
+        return self.action_values(optimal_q(self.listed(), gamma).argmax(axis=1), gamma)
+
+    def listed(self) -> finite.Model:
+        states, actions = self.rewards.shape
+        # A row for the start, and then one for each state and action.
+        chances = np.vstack((np.full(states, 1 / states), self.transitions.reshape(-1, states)))
+        rows, following = chances.nonzero()
+        outcomes = np.zeros(len(rows), finite.OUTCOME)
+        outcomes["probability"] = chances[rows, following]
+        outcomes["reward"] = np.append(0, self.rewards)[rows]
+        outcomes["state"] = following
+        return finite.Model(outcomes, np.bincount(rows).cumsum(), actions)
 
 
 class MarkovDomain(Domain):
@@ -53,7 +55,7 @@ class MarkovDomain(Domain):
 
     max_steps: Count = setting(100, "the length of an episode", ge=1, le=10_000_000)
 
-    def model(self) -> Model:
+    def model(self) -> DenseModel:
         raise NotImplementedError
 
     def world(self) -> World:

@@ -1,4 +1,8 @@
-"""Random choices among up to 16 values."""
+"""Random choices among up to 16 values.
+
+Frozen agents choose from the same rows millions of times, so a row's Boltzmann chances are stored,
+and a draw is one vector comparison. `rlevo.td.exploration` works them out at each draw.
+"""
 
 import math
 
@@ -41,6 +45,6 @@ def or_random(action: int, epsilon: float, port: Port) -> int:
 
 
 @inline
-def cooled(first: float, last: float, share: float) -> float:
+def annealed(first: float, last: float, share: float) -> float:
     """A temperature that falls by the same factor in equal times."""
     return first * (last / first) ** share

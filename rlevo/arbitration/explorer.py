@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlevo.arbitration.agents import Agents, Indices, look, outcome
-from rlevo.arbitration.choosing import cooled, draw, write_thresholds
+from rlevo.arbitration.choosing import annealed, draw, write_thresholds
 from rlevo.arbitration.settings import AgentSettings
 from rlevo.interface import Port, Step, begin, decide
 from rlevo.jit import Record, as_record, implements, inline
@@ -53,7 +53,7 @@ def _decide(explorer: Explorer, seat: int, port: Port, last: Step) -> int:
     if rule.has_acted:
         _learn(explorer)
     start = agents.starts[below(port.exploration, len(agents.starts))]
-    temperature = cooled(rule.first_temperature, rule.temperature, rule.time / rule.steps)
+    temperature = annealed(rule.first_temperature, rule.temperature, rule.time / rule.steps)
     write_thresholds(agents.q[start:], port.actions, temperature, agents.scratch)
     action = draw(agents.scratch, 0, port.exploration)
     for agent in range(len(agents.starts)):

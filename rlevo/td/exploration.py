@@ -1,4 +1,8 @@
-"""How a table picks among values: Boltzmann exploration, cooled at each goal."""
+"""How a table picks among values: Boltzmann exploration, cooled at each goal.
+
+Tables often tie, so this splits ties evenly even at a temperature of 0. A network has no row of
+merits to overwrite, and draws in one pass over its outputs: see `rlevo.td.boltzmann`.
+"""
 
 import math
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rlevo.arbitration.agents import agent_files, read_agents
-from rlevo.arbitration.choosing import cooled
+from rlevo.arbitration.choosing import annealed
 from rlevo.arbitration.estimators import (
     estimator_files,
     forget_values,
@@ -72,7 +72,7 @@ def _train(
     world = goals_of(arena).stretch(trials.steps, None if trials.redraw else stage)
     while log.episodes < trials.count and not have_diverged(switch.estimators):
         trial, share = log.episodes, log.episodes / max(trials.count - 1, 1)
-        temperature = cooled(trials.first_temperature, trials.last_temperature, share)
+        temperature = annealed(trials.first_temperature, trials.last_temperature, share)
         switch.rule["temperature"], switch.rule["trial"] = temperature, trial % trials.remembered
         round_ = new_round(new_selection(1), 1, stage, trial)
         score = mean_score((yield from played(arena, switch, round_, world, trial / trials.count)))

@@ -15,6 +15,7 @@ from rlevo.interface import Port, Step, begin, decide
 from rlevo.jit import Record, fields, implements, inline, record
 from rlevo.lanes import Floats
 from rlevo.streams import Stream, below
+from rlevo.td.exploration import within_mask
 
 W_EQUALS_Q, NEGOTIATED, HAPPINESS, LEAST_WORST, W_LEARNING, COLLECTIVE_W, FULL_W = range(len(RULES))
 # The collective rules choose an action, and not an agent.
@@ -119,4 +120,4 @@ def _decide(arbiter: Arbiter, member: int, port: Port, last: Step) -> int:
         w_tables.stake_claims(arbiter.agents, arbiter.claims)
     rule.winner = winner
     arbiter.wins[winner] += 1
-    return or_random(action, rule.epsilon, port)
+    return within_mask(or_random(action, rule.epsilon, port), port)

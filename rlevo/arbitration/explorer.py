@@ -12,6 +12,7 @@ from rlevo.interface import Port, Step, begin, decide
 from rlevo.jit import Record, as_record, implements, inline
 from rlevo.lanes import Floats
 from rlevo.streams import below
+from rlevo.td.exploration import within_mask
 
 
 class Explorer(NamedTuple):
@@ -60,4 +61,4 @@ def _decide(explorer: Explorer, seat: int, port: Port, last: Step) -> int:
         explorer.taken[agent] = agents.starts[agent] + np.uint64(action)
     rule.has_acted = True
     rule.time += not last.truncated
-    return action
+    return within_mask(action, port)

@@ -14,7 +14,7 @@ MAX_STATES = 2**62
 
 @runtime_checkable
 class ManyGoals(Protocol):
-    """A domain with one actor, discrete observations from 0, and actions that are never masked."""
+    """A domain with one actor, discrete actions, and discrete observations from 0."""
 
     # The length of the episodes of its `world()`.
     steps: int

@@ -12,6 +12,7 @@ from rlevo.interface import Port, Step, decide
 from rlevo.jit import Record, fields, implements, kernel, record
 from rlevo.lanes import Floats
 from rlevo.streams import below
+from rlevo.td.exploration import within_mask
 
 _STATE = fields(gamma=np.float64, length=np.int64, has_acted=bool)
 
@@ -62,7 +63,7 @@ def _decide(recorder: LossRecorder, seat: int, port: Port, last: Step) -> int:
     recorder.winners[state.length] = winner
     for index in range(recorder.observations.shape[1]):
         recorder.observations[state.length, index] = port.observation[index]
-    return int(np.int64(agents.preferred[winner]))
+    return within_mask(int(np.int64(agents.preferred[winner])), port)
 
 
 @kernel

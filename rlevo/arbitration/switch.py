@@ -14,6 +14,7 @@ from rlevo.arbitration.estimators import Estimators, estimate, recall, show, tea
 from rlevo.interface import Port, Step, begin, decide
 from rlevo.jit import Record, fields, implements, inline, kernel, record
 from rlevo.lanes import Floats
+from rlevo.td.exploration import within_mask
 
 _RULE = fields(
     temperature=np.float64, epsilon=np.float64, choice=np.int64, trial=np.int64, time=np.int64
@@ -91,7 +92,7 @@ def _decide(switch: Switch, seat: int, port: Port, last: Step) -> int:
     switch.wins[choice] += 1
     if len(switch.trials.rewards):
         _save(switch, last.reward, port.observation)
-    return action
+    return within_mask(action, port)
 
 
 @kernel

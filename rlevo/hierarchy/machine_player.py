@@ -14,7 +14,7 @@ from rlevo.hierarchy.situations import NONE, unpacked
 from rlevo.interface import Port, Step, begin, decide, seat_of
 from rlevo.jit import Record, as_record, fields, implements, inline, record
 from rlevo.store.policies import Coding
-from rlevo.td.exploration import CLOSED, cooled, explore
+from rlevo.td.exploration import CLOSED, cooled, explore, within_mask
 from rlevo.td.journal import Journal, is_open, note, open_episode
 from rlevo.td.rules import learning_rate
 from rlevo.td.settings import TdSettings
@@ -145,7 +145,7 @@ def _decide(player: MachinePlayer, alpha: float, port: Port, last: Step) -> int:
         _learn(player, alpha, 0.0)
         player.temperatures[0] = cooled(player.temperatures[0], player.rule.goal_cooling)
     else:
-        action = _run_to_action(player, alpha, port)
+        action = within_mask(_run_to_action(player, alpha, port), port)
     if is_open(player.journal):
         note(player.journal, port.observation, port.mask, last, action)
     return action

@@ -13,7 +13,7 @@ from rlevo.hierarchy.situations import NONE, unpacked
 from rlevo.interface import Port, Step, begin, decide, seat_of
 from rlevo.jit import Record, as_record, fields, implements, inline, record
 from rlevo.store.policies import Coding
-from rlevo.td.exploration import cooled, explore
+from rlevo.td.exploration import cooled, explore, within_mask
 from rlevo.td.journal import Journal, is_open, note, open_episode
 from rlevo.td.rules import learning_rate
 from rlevo.td.settings import TdSettings
@@ -186,7 +186,7 @@ def _decide(player: MaxqPlayer, seat: tuple[float, int], port: Port, last: Step)
     level = _unwind(player, state, last, alpha) if player.now.steps > 0 else 0
     if player.now.steps - player.stack[0].called_at >= patience:
         level = 0
-    action = 0 if last.terminated else _descend(player, level, state, port)
+    action = 0 if last.terminated else within_mask(_descend(player, level, state, port), port)
     if is_open(player.journal):
         note(player.journal, port.observation, port.mask, last, action)
     return action

@@ -20,4 +20,5 @@ def fresh_tests(arena: Arena, player: Player, episodes: int) -> Work[dict[str, f
         "test_score": float(round_.scores.mean()),
         "test_median": float(np.median(round_.scores)),
         "test_negative": float((round_.scores < 0).mean()),
+        **arena.measure(player),
     }

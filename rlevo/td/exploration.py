@@ -9,6 +9,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from rlevo.interface import Port, random_action
 from rlevo.jit import inline
 from rlevo.streams import Stream, below, chance, uniform
 
@@ -64,3 +65,12 @@ def explore(merits: Merits, best: int, epsilon: float, temperature: float, strea
         if to_skip < 0:
             return index
     return best
+
+
+@inline
+def within_mask(action: int, port: Port) -> int:
+    """For a player with no second choice: a random allowed action replaces a masked one.
+
+    A learner credits what it chose, so to it the replacement is part of the world.
+    """
+    return action if port.mask[action] > 0 else random_action(port)

@@ -23,7 +23,7 @@ from rlevo.playback.evaluation import evaluate
 from rlevo.store.folders import read_experiment
 from tests.hierarchy.corridor import Corridor
 from tests.runs import assert_resumes, condition, outcome
-from tests.toy import play
+from tests.toy import END, play, tabular_toy
 
 pytestmark = pytest.mark.kernels
 
@@ -56,6 +56,15 @@ def test_pseudo_rewards_keep_the_passenger_aboard_under_gymnasiums_rules():
 def test_a_users_own_domain_runs(method):
     chosen = condition("four-rooms", method, budget__episodes=300)
     assert outcome(replace(chosen, domain=Corridor())).metrics["test_score"] == -10
+
+
+@pytest.mark.parametrize("method", ["path-clustering", "maxq-options"])
+def test_a_masked_action_is_never_taken(method):
+    # The masked action would pay most.
+    domain = tabular_toy([[1] * 3, [END] * 3], [[9, 0, 1]] * 2, allowed=[0, 1, 1])
+    chosen = condition("four-rooms", method, budget__episodes=300, td__epsilon=0.5)
+    assert outcome(replace(chosen, domain=domain)).metrics["test_score"] == 2
+    assert not domain.world().visits[:, 0].any()
 
 
 @pytest.mark.parametrize("method", LEARNERS)

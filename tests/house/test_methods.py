@@ -50,6 +50,12 @@ def test_a_saved_policy_keeps_its_score(method, tmp_path):
         assert policy(observation) in range(9)
 
 
+@pytest.mark.parametrize("method", ["hand-coded", "q-learning", "hierarchical-q", "w=q"])
+def test_a_policy_keeps_to_a_mask(method):
+    policy, mask = Policy(policy_of(method)), np.isin(range(9), [3, 8])
+    assert {policy([9, 0, 2, 9, 9, 0, 4, 0], mask=mask) for _ in range(200)} == {3, 8}
+
+
 @pytest.mark.parametrize("method", LEARNERS)
 def test_learners_learn(method):
     search = {"search": {"population": 60, "generations": 12, "finalists": 4, "shared": True}}

@@ -22,6 +22,7 @@ from rlevo.methods.families.house import (
 )
 from rlevo.methods.fresh_tests import fresh_tests
 from rlevo.streams import Stream, below, chance
+from rlevo.td.exploration import within_mask
 
 SMOKE, OPEN_SMOKE, AVOID_FAMILY, FOLLOW_STRANGER, IDENTIFY, PLUG, DIRT = range(len(CONCERNS))
 WANDER, LEAVE_WALLS, GO_TO_PLUG, STAY = range(len(IDLING))
@@ -100,8 +101,8 @@ def _past_wall(program: Program, action: int, senses: Floats, stream: Stream) ->
     return action
 
 
-@implements(decide, Program)
-def _decide(program: Program, seat: int, port: Port, last: Step) -> int:
+@inline
+def _action(program: Program, port: Port) -> int:
     rule, senses, stream = program.rule, port.observation, port.exploration
     if chance(stream, rule.noise):
         program.last.concern = _NOISE
@@ -114,3 +115,8 @@ def _decide(program: Program, seat: int, port: Port, last: Step) -> int:
     if rule.idle == LEAVE_WALLS and senses[names.WALL] != UNSEEN:
         return _away_from(int(senses[names.WALL]), stream)
     return HERE if rule.idle == STAY else below(stream, MOVES)
+
+
+@implements(decide, Program)
+def _decide(program: Program, seat: int, port: Port, last: Step) -> int:
+    return within_mask(_action(program, port), port)

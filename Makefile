@@ -4,7 +4,11 @@ PRESET ?= standard
 OUT ?= results
 BIN := .venv/bin
 
-.PHONY: demo test lint bench reproduce-all
+TIME_quick := a few minutes on 2 cores
+TIME_standard := about 90 minutes on 2 cores
+TIME_paper := far longer than standard, and is meant for many cores
+
+.PHONY: demo test lint bench reproduce-all reference
 
 demo: .venv/installed
 	$(BIN)/rlevo run server-scheduling --method neat+q --runs 2 --out "$(OUT)"
@@ -25,11 +29,15 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.table
 
 reproduce-all: .venv/installed
-	@for file in experiments/*.toml; do \
-		$(BIN)/rlevo run $$file --preset $(PRESET) $(if $(JOBS),--jobs $(JOBS)) --out "$(OUT)" || exit; \
-	done
+	$(if $(TIME_$(PRESET)),,$(error PRESET must be quick, standard or paper))
+	@echo "PRESET=$(PRESET) takes $(TIME_$(PRESET)). If it is stopped, the same command continues."
+	$(BIN)/rlevo run experiments/*.toml --preset $(PRESET) $(if $(JOBS),--jobs $(JOBS)) --out "$(OUT)"
 	$(BIN)/rlevo plot "$(OUT)"
 	$(BIN)/rlevo report "$(OUT)"
+
+# Copies the finished standard experiments in OUT to results/reference/, and fills the docs' tables.
+reference: .venv/installed
+	$(BIN)/rlevo reference "$(OUT)"
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

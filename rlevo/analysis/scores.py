@@ -6,6 +6,8 @@ from rlevo.analysis.statistics import difference, mean
 from rlevo.analysis.text import ABSENT, TextTable, plus_minus
 from rlevo.store.folders import StoredCondition
 
+COUNTS = {"n": finished_seeds, "diverged": diverged_seeds}
+
 
 def score_table(conditions: list[StoredCondition]) -> str:
     """The scores of one experiment's conditions, as plain text."""
@@ -22,18 +24,31 @@ def methods_table(
     columns = {"method": list(by_label)}
     if with_presets:
         columns["preset"] = [preset_name(each) for each in conditions]
-    columns["n"] = [str(len(finished_seeds(each))) for each in conditions]
-    if any(diverged_seeds(each) for each in conditions):
-        columns["diverged"] = [str(len(diverged_seeds(each))) for each in conditions]
+    columns |= {
+        name: [cell(each, name) for each in conditions] for name in default_columns(conditions)
+    }
+    if "diverged" in columns:
         note += " Diverged runs are not in n or the means."
-    if any(sample(each, "solved") for each in conditions):
-        columns["solved"] = [_solved(each) for each in conditions]
-    for metric in shown_metrics(conditions):
-        columns[metric] = [plus_minus(mean(sample(each, metric))) for each in conditions]
     if with_seconds:
         columns["seconds"] = [_seconds(each) for each in conditions]
     rows = [list(row) for row in zip(*columns.values(), strict=True)]
     return TextTable(list(columns), rows, note)
+
+
+def default_columns(conditions: list[StoredCondition]) -> list[str]:
+    columns = ["n"]
+    if any(diverged_seeds(each) for each in conditions):
+        columns.append("diverged")
+    if any(sample(each, "solved") for each in conditions):
+        columns.append("solved")
+    return columns + [name for name in shown_metrics(conditions) if name not in columns]
+
+
+def cell(condition: StoredCondition, column: str) -> str:
+    """A count of runs, or the mean of a metric."""
+    if column in COUNTS:
+        return str(len(COUNTS[column](condition)))
+    return _solved(condition) if column == "solved" else plus_minus(mean(sample(condition, column)))
 
 
 def differences_table(by_label: Labelled) -> TextTable | None:

@@ -7,6 +7,7 @@ import click
 from rlevo.cli.evaluate import evaluate
 from rlevo.cli.list import list_
 from rlevo.cli.plot import plot
+from rlevo.cli.reference import reference
 from rlevo.cli.report import report
 from rlevo.cli.run import run
 from rlevo.cli.show import show
@@ -25,7 +26,7 @@ class _Group(click.Group):
             raise click.ClickException("out of memory. Ask for a smaller run.") from None
 
 
-@click.group(cls=_Group, commands=[list_, run, plot, report, evaluate, show])
+@click.group(cls=_Group, commands=[list_, run, plot, report, evaluate, show, reference])
 @click.version_option(package_name="rlevo")
 def main() -> None:
     """Experiments where evolution meets reinforcement learning.

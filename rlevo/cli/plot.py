@@ -21,6 +21,7 @@ def plot(folder: Path, suffix: str) -> None:
     DIR is `results` unless given. The figures go to figures/ in each experiment's folder.
     """
     from rlevo.analysis.figures import write_figures
+    from rlevo.runner.processes import parallel_map
 
-    for path in write_figures(folder, suffix):
+    for path in write_figures(folder, suffix, parallel_map):
         click.echo(path)

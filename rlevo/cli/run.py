@@ -6,7 +6,7 @@ import click
 
 
 @click.command()
-@click.argument("experiment")
+@click.argument("experiments", metavar="EXPERIMENT...", nargs=-1, required=True)
 @click.option("--method", "methods", metavar="M", multiple=True, help="Repeatable. Default: all.")
 @click.option(
     "--preset",
@@ -32,7 +32,7 @@ import click
 @click.option("--out", metavar="DIR", default="results", show_default=True, help="For the results.")
 @click.option("--dry-run", is_flag=True, help="Only show the runs that would start.")
 def run(
-    experiment: str,
+    experiments: tuple[str, ...],
     methods: tuple[str, ...],
     assignments: tuple[str, ...],
     sweep: tuple[str, ...],
@@ -41,20 +41,22 @@ def run(
 ) -> None:
     """Run EXPERIMENT: a built-in name, a TOML file, gym:ENV_ID, or the Python file of a domain.
 
-    Finished runs are kept, so the same command again continues where it was stopped.
+    Several share one pool of workers, and every option. Finished runs are kept, so the same
+    command again continues where it was stopped.
     """
     from rlevo.experiment.request import parse_settings, parse_sweep
-    from rlevo.runner.plan import Plan
+    from rlevo.runner.plan import plan_each
 
-    plan = Plan(experiment, methods, parse_settings(assignments), parse_sweep(sweep), **options)
+    settings, grid = parse_settings(assignments), parse_sweep(sweep)
+    plans = plan_each(experiments, methods, settings, grid, **options)
     if dry_run:
-        click.echo(plan.describe())
+        click.echo("\n".join(plan.describe() for plan in plans))
         return
 
-    from rlevo.runner.pool import execute
+    from rlevo.runner.pool import execute_all
 
     try:
-        execute(plan, show_progress=True)
+        execute_all(plans, show_progress=True)
     except KeyboardInterrupt:
         click.echo("Stopped. The same command again continues from here.", err=True)
         raise SystemExit(130) from None
@@ -63,8 +65,11 @@ def run(
     from rlevo.analysis.sweeps import best_cells_table
     from rlevo.store.folders import read_experiment
 
-    click.echo(score_table(plan.results()))
-    if best_cells := best_cells_table(read_experiment(plan.folder)):
-        click.echo(f"\n{best_cells}")
-    click.echo(f"\nCurves, policies and runs.csv are in {plan.folder}")
-    click.echo(f"To draw them: rlevo plot {plan.options.out}")
+    for index, plan in enumerate(plans):
+        if plans[1:]:
+            click.echo(("\n" if index else "") + plan.folder.name)
+        click.echo(score_table(plan.results()))
+        if best_cells := best_cells_table(read_experiment(plan.folder)):
+            click.echo(f"\n{best_cells}")
+        click.echo(f"\nCurves, policies and runs.csv are in {plan.folder}")
+    click.echo(f"To draw them: rlevo plot {plans[0].options.out}")

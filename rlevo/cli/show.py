@@ -20,10 +20,10 @@ from rlevo.cli.options import WholeNumber, domain_to_play, episode_seed, played_
 @episode_seed
 def show(path: Path, out: Path | None, frames: int, every: int, seed: int, on: str | None) -> None:
     """Draw the network of POLICY, and animate an episode as a GIF."""
-    from rlevo.analysis.destinations import output_folder
     from rlevo.analysis.figures import network_image
     from rlevo.playback.animation import animation
     from rlevo.playback.policy import load
+    from rlevo.store.destinations import output_folder
     from rlevo.store.files import write_atomically
     from rlevo.store.policies import NetworkFile
 

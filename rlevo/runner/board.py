@@ -56,7 +56,7 @@ def progress_board(runs: list[Run], title: str, visible: bool) -> Iterator[list[
 
 
 def _draw(rows: Any, runs: list[Run], title: str, visible: bool, stop: threading.Event) -> None:
-    sizes = np.array([run.condition.size()[0] for run in runs], float)
+    sizes = _shares(runs)
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left{postfix}"
     with tqdm(
         total=1, desc=title, bar_format=layout, disable=not visible, dynamic_ncols=True
@@ -74,6 +74,13 @@ def _draw(rows: Any, runs: list[Run], title: str, visible: bool, stop: threading
                 drawn_at = time.monotonic()
                 bar.n = min(np.average(rows["done"], weights=sizes), 1)
                 bar.set_postfix_str(_status(rows, runs))
+
+
+def _shares(runs: list[Run]) -> Any:
+    """Each experiment counts the same, as episodes in one domain say nothing of another's."""
+    sizes = np.array([run.condition.size()[0] for run in runs], float)
+    _, experiments = np.unique([run.files.folder.parent.name for run in runs], return_inverse=True)
+    return sizes / np.bincount(experiments, sizes)[experiments]
 
 
 def _status(rows: Any, runs: list[Run]) -> str:

@@ -7,17 +7,18 @@ from typing import Any
 
 from rlevo.errors import RlevoError
 from rlevo.runner.board import Slot
-from rlevo.runner.plan import Plan, Run, versions
+from rlevo.runner.plan import Options, Run, versions
+from rlevo.store.folders import RunFiles
 
 CONNECT_SECONDS = 10
 
 
-def compute_on_cluster(plan: Plan, runs: list[Run], slots: list[Slot]) -> Iterator[None]:
+def compute_on_cluster(options: Options, runs: list[Run], slots: list[Slot]) -> Iterator[RunFiles]:
     try:
         import distributed
     except ImportError:
         raise RlevoError("--cluster needs Dask: pip install 'rlevo[cluster]'") from None
-    address = plan.options.cluster
+    address = options.cluster
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -40,7 +41,7 @@ def compute_on_cluster(plan: Plan, runs: list[Run], slots: list[Slot]) -> Iterat
             with run.files.lock():
                 run.files.write(*finished)
             slot.show(1, finished[0].metrics.get("test_score"))
-            yield
+            yield run.files
 
 
 def _check_workers(client: Any) -> None:

@@ -17,9 +17,10 @@ from rlevo.experiment.experiment import Experiment
 from rlevo.experiment.file import MAX_RUNS
 from rlevo.experiment.request import requested
 from rlevo.settings import Count, Preset, Table, checked
+from rlevo.store.destinations import is_reference
 from rlevo.store.files import safe_name, write_json
 from rlevo.store.folders import MANIFEST, RunFiles, StoredCondition, read_condition
-from rlevo.store.records import Manifest
+from rlevo.store.records import Manifest, Paper
 from rlevo.store.sweeps import Sweep, write_sweep
 
 
@@ -65,6 +66,11 @@ class Plan:
             raise RlevoError(f"that is {total:,} runs. The limit of one command is {MAX_RUNS:,}.")
         self.seeds = range(self.options.seed, self.options.seed + runs)
         self.folder = self.options.out.expanduser() / safe_name(self.experiment.name)
+        if is_reference(self.folder):
+            raise RlevoError(
+                f"{self.folder} is among the reference results, which only `make reference` "
+                "writes. Choose another --out, or another name for the experiment."
+            )
 
     def unfinished(self) -> list[Run]:
         """Seed by seed, so that a command that is stopped early has compared its methods."""
@@ -76,21 +82,31 @@ class Plan:
         )
         return [run for run in runs if not run.files.is_finished()]
 
+    def manifest(self, condition: Condition) -> Manifest:
+        paper = self.experiment.condition(condition.method, "paper").settings
+        larger = {
+            key: value for key, value in paper.items() if value != condition.settings.get(key)
+        }
+        about = self.experiment.about()
+        # An experiment that cites nothing has no protocol to fall short of.
+        cites = about.published or larger or any(each.origin != "ours" for each in about.claims)
+        return Manifest(
+            experiment=about,
+            method=condition.method,
+            base=condition.base,
+            domain=condition.domain.name,
+            learns=condition.family.learns,
+            presets=self.experiment.presets_of(condition),
+            settings=condition.settings,
+            paper=Paper(runs=self.experiment.runs("paper"), settings=larger) if cites else None,
+            revisions=condition.revisions,
+            versions=versions(),
+            written=datetime.now(UTC),
+        )
+
     def write_manifests(self) -> None:
         for condition in self.conditions:
-            manifest = Manifest(
-                experiment=self.experiment.about(),
-                method=condition.method,
-                base=condition.base,
-                domain=condition.domain.name,
-                learns=condition.family.learns,
-                presets=self.experiment.presets_of(condition),
-                settings=condition.settings,
-                revisions=condition.revisions,
-                versions=versions(),
-                written=datetime.now(UTC),
-            )
-            write_json(self.folder / condition.folder / MANIFEST, manifest)
+            write_json(self.folder / condition.folder / MANIFEST, self.manifest(condition))
         if self.swept:
             folders = [condition.folder for condition in self.conditions]
             seeds = [(self.seeds[0], self.seeds[-1])]
@@ -128,3 +144,13 @@ class Plan:
     def _label(self, condition: Condition) -> str:
         keys = [key for key in dict.fromkeys(self.swept) if key in condition.settings]
         return " ".join([condition.method, *(f"{key}={condition.settings[key]}" for key in keys)])
+
+
+def plan_each(experiments: Sequence[str], *request: Any, **options: Any) -> list[Plan]:
+    """The same request of each experiment."""
+    plans: dict[Path, Plan] = {}
+    for name in dict.fromkeys(experiments):
+        plan = Plan(name, *request, **options)
+        if plans.setdefault(plan.folder, plan) is not plan:
+            raise RlevoError(f"two of the experiments would write to {plan.folder}. Name one.")
+    return list(plans.values())

@@ -1,9 +1,6 @@
-"""Carries out a plan on worker processes."""
+"""Carries out plans on worker processes."""
 
-import os
-import signal
 import sys
-import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures.process import BrokenProcessPool
@@ -14,70 +11,66 @@ import joblib
 from rlevo.errors import RlevoError
 from rlevo.runner.board import Slot, progress_board
 from rlevo.runner.cluster import compute_on_cluster
-from rlevo.runner.plan import Plan, Run
+from rlevo.runner.plan import Options, Plan, Run
+from rlevo.runner.processes import processes
+from rlevo.store.folders import RunFiles
 from rlevo.store.index import rebuild_index
 
 INDEX_SECONDS = 10
 
 
 def execute(plan: Plan, show_progress: bool) -> None:
-    for note in plan.notes:
+    execute_all([plan], show_progress)
+
+
+def execute_all(plans: list[Plan], show_progress: bool) -> None:
+    """One after another in one pool, so that no core idles between them. They share options."""
+    for note in (note for plan in plans for note in plan.notes):
         print(f"Left out: {note}", file=sys.stderr)
-    runs = plan.unfinished()
-    plan.write_manifests()
+    runs = [run for plan in plans for run in plan.unfinished()]
+    for plan in plans:
+        plan.write_manifests()
+    title = f"{len(plans)} experiments" if plans[1:] else plans[0].experiment.name
+    options = plans[0].options
     try:
         if runs:
-            with progress_board(runs, plan.experiment.name, show_progress) as slots:
-                compute = compute_on_cluster if plan.options.cluster else _compute_here
-                _index_as_they_finish(plan, compute(plan, runs, slots))
+            with progress_board(runs, title, show_progress) as slots:
+                compute = compute_on_cluster if options.cluster else _compute_here
+                _index_as_they_finish(compute(options, runs, slots))
     except BrokenProcessPool:
         raise RlevoError(
             "a worker was killed, perhaps for want of memory. Finished runs and checkpoints are "
             "kept: repeat the command, with fewer --jobs if need be."
         ) from None
     finally:
-        rebuild_index(plan.folder)
-
-
-def _index_as_they_finish(plan: Plan, finishing: Iterator[None]) -> None:
-    next_index = time.monotonic() + INDEX_SECONDS
-    for _ in finishing:
-        if time.monotonic() > next_index:
+        for plan in plans:
             rebuild_index(plan.folder)
+
+
+def _index_as_they_finish(finishing: Iterator[RunFiles]) -> None:
+    next_index = time.monotonic() + INDEX_SECONDS
+    changed = set()
+    for files in finishing:
+        changed.add(files.folder.parent)
+        if time.monotonic() > next_index:
+            while changed:
+                rebuild_index(changed.pop())
             next_index = time.monotonic() + INDEX_SECONDS
 
 
-def _compute_here(plan: Plan, runs: list[Run], slots: list[Slot]) -> Iterator[None]:
-    # Idle workers are used again only if these are the same, so none holds a user's old module.
-    own_code = [each.revisions for each in plan.conditions if each.domain.is_own]
-    cores = plan.options.jobs or joblib.cpu_count()
+def _compute_here(options: Options, runs: list[Run], slots: list[Slot]) -> Iterator[RunFiles]:
+    # No idle worker may be used again while it holds a user's old module.
+    own_code = {repr(run.condition.revisions) for run in runs if run.condition.domain.is_own}
+    cores = options.jobs or joblib.cpu_count()
     workers = min(cores, len(runs))
-    parallel = joblib.Parallel(
-        n_jobs=workers,
-        return_as="generator_unordered",
-        batch_size=1,
-        max_nbytes=None,
-        initializer=_serve,
-        initargs=(os.getpid(), own_code),
-    )
+    parallel = processes(workers, "generator_unordered", own_code)
     return parallel(map(joblib.delayed(_compute), runs, slots, repeat(cores // workers)))
 
 
-def _compute(run: Run, slot: Slot, cores: int) -> None:
+def _compute(run: Run, slot: Slot, cores: int) -> RunFiles:
     # Imported here, so that a command that only hands out runs never loads Numba.
     from rlevo.runner.worker import compute_to_files
 
     compute_to_files(run, slot, cores)
     slot.show(1)
-
-
-def _serve(parent: int, _own_code: object) -> None:
-    """A worker leaves Ctrl-C to the command, and ends when the command is killed."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.1)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    return run.files

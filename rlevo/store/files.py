@@ -42,8 +42,8 @@ def write_atomically(path: Path, content: bytes) -> None:
             partial.unlink()
 
 
-def write_json(path: Path, record: BaseModel) -> None:
-    write_atomically(path, record.model_dump_json(indent=1).encode() + b"\n")
+def write_json(path: Path, record: BaseModel, indent: int | None = 1) -> None:
+    write_atomically(path, record.model_dump_json(indent=indent).encode() + b"\n")
 
 
 def read_json(path: Path, model: type[TableT], way_on: str) -> TableT:

@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from filelock import FileLock
 
 from rlevo.errors import RlevoError
+from rlevo.store import thinned
 from rlevo.store.curves import Curve, read_curve, write_curve
+from rlevo.store.destinations import is_reference
 from rlevo.store.files import read_json, write_json
 from rlevo.store.policies import AnyPolicy, PolicyFile
 from rlevo.store.records import Manifest, RunRecord
@@ -86,19 +89,32 @@ class StoredCondition:
         return RunFiles(self.folder, seed)
 
     def curve(self, seed: int) -> Curve:
-        return self.files(seed).read_curve(self.records[seed])
+        if not self.manifest.thinned:
+            return self.files(seed).read_curve(self.records[seed])
+        if len(self.records) > thinned.MAX_CURVE_FILES:
+            return self._shared_curves[seed]
+        return read_curve(self.files(seed).curve, None, [], thinned.WAY_ON)
+
+    @cached_property
+    def _shared_curves(self) -> dict[int, Curve]:
+        return thinned.read_shared_curves(self.folder, list(self.records))
 
 
 def read_manifest(folder: Path) -> Manifest:
     way_on = "Delete this file and repeat the `rlevo run` command: its runs are kept."
-    return read_json(folder / MANIFEST, Manifest, way_on)
+    return read_json(
+        folder / MANIFEST, Manifest, thinned.WAY_ON if is_reference(folder) else way_on
+    )
 
 
 def read_condition(folder: Path) -> StoredCondition:
+    manifest = read_manifest(folder)
+    if manifest.thinned:
+        return StoredCondition(folder, manifest, thinned.read_records(folder, manifest))
     names = (re.fullmatch(r"run-(\d+)\.json", path.name) for path in folder.iterdir())
     seeds = sorted(int(name[1]) for name in names if name)
     records = {seed: RunFiles(folder, seed).read_record() for seed in seeds}
-    return StoredCondition(folder, read_manifest(folder), records)
+    return StoredCondition(folder, manifest, records)
 
 
 def _condition_folders(root: Path, pattern: str) -> list[Path]:

@@ -6,8 +6,8 @@ from typing import Any
 
 from rlevo.store.curves import write_csv
 from rlevo.store.folders import StoredCondition, lock, read_experiment
+from rlevo.store.thinned import INDEX
 
-INDEX = "runs.csv"
 METRICS = ("episodes", "steps", "train_score", "online_score", "test_score", "seconds")
 
 
@@ -28,8 +28,11 @@ def index_rows(conditions: Iterable[StoredCondition]) -> list[dict[str, Any]]:
     ]
 
 
+def write_index(experiment_folder: Path, conditions: Iterable[StoredCondition]) -> None:
+    if rows := index_rows(conditions):
+        write_csv(experiment_folder / INDEX, rows[0], (row.values() for row in rows))
+
+
 def rebuild_index(experiment_folder: Path) -> None:
     with lock(experiment_folder, "index"):
-        rows = index_rows(read_experiment(experiment_folder))
-        if rows:
-            write_csv(experiment_folder / INDEX, rows[0], (row.values() for row in rows))
+        write_index(experiment_folder, read_experiment(experiment_folder))

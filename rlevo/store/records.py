@@ -28,6 +28,13 @@ class About(Table):
     published: dict[str, Published]
 
 
+class Paper(Table):
+    """A condition under the paper preset: its runs, and the settings that are then different."""
+
+    runs: int
+    settings: dict[str, JsonValue]
+
+
 class Manifest(Stored):
     experiment: About
     method: str
@@ -38,10 +45,13 @@ class Manifest(Stored):
     # The presets that resolve to exactly these settings. Empty if the user changed any.
     presets: list[Preset]
     settings: dict[str, JsonValue]
+    paper: Paper | None = None
     revisions: dict[str, int]
     versions: dict[str, str]
     # Of two conditions that stand for one method and preset, the later one is current.
     written: AwareDatetime
+    # As in the reference results: the records are in runs.csv alone, and curves have few rows.
+    thinned: bool = False
 
 
 class RunRecord(Stored):
@@ -52,7 +62,8 @@ class RunRecord(Stored):
     status: Status
     metrics: dict[str, int | float]
     # These show whether the curve is whole, even after a spreadsheet has saved it again.
-    curve_rows: int
+    # A thinned run has neither.
+    curve_rows: int | None
     curve_end: list[float]
     has_policy: bool
     versions: dict[str, str]

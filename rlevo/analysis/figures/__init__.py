@@ -1,9 +1,10 @@
 """The figures of an experiment. They need no display."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from rlevo.analysis.destinations import output_folder
 from rlevo.analysis.figures.canvas import Drawing, captioned, paper_style, rendered
 from rlevo.analysis.figures.champion import champions
 from rlevo.analysis.figures.final_scores import final_scores
@@ -12,29 +13,35 @@ from rlevo.analysis.figures.over_time import birth_scores, learning_curves, netw
 from rlevo.analysis.figures.series import Results, read_results
 from rlevo.analysis.figures.sweep import sweeps
 from rlevo.discovery import submodules
+from rlevo.store.destinations import output_folder
 from rlevo.store.files import write_atomically
 from rlevo.store.folders import StoredCondition, find_experiments
 from rlevo.store.policies import NetworkFile
 
 PRINT_DPI = 200
-FIGURES = (learning_curves, solved, final_scores, birth_scores, network_size, champions, sweeps)
+SUMMARIES = (learning_curves, solved, final_scores, birth_scores, network_size)
+FIGURES = (*SUMMARIES, champions, sweeps)
+
+Figures = Sequence[Callable[[Results], Iterator[Drawing]]]
+# `map`, or one that works in several processes.
+Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 
 
-def drawings(results: Results) -> Iterator[Drawing]:
-    """Each figure for which there is data."""
+def drawings(results: Results, figures: Figures = FIGURES) -> Iterator[Drawing]:
+    """Each of `figures`, and of the studies' own, for which there is data."""
     studies = submodules(f"{__name__}.studies")
-    for draw in (*FIGURES, *(each for study in studies for each in study.FIGURES)):
+    for draw in (*figures, *(each for study in studies for each in study.FIGURES)):
         yield from draw(results)
 
 
 def images(
-    conditions: list[StoredCondition], suffix: str, dpi: int
+    conditions: list[StoredCondition], suffix: str, dpi: int, figures: Figures = FIGURES
 ) -> list[tuple[str, str, bytes]]:
     """The name, caption and file content of each figure of one experiment."""
     with paper_style():
         return [
             (drawing.name, drawing.caption, rendered(drawing.figure, suffix, dpi))
-            for drawing in drawings(read_results(conditions))
+            for drawing in drawings(read_results(conditions), figures)
         ]
 
 
@@ -44,10 +51,12 @@ def network_image(network: NetworkFile, title: str) -> bytes:
         return rendered(drawing.figure, "png", PRINT_DPI)
 
 
-def write_figures(root: Path, suffix: str) -> Iterator[Path]:
+def write_figures(root: Path, suffix: str, map_: Map) -> Iterator[Path]:
     """Draw every experiment at or below `root`, giving each path once it is written."""
-    for folder, conditions in find_experiments(root).items():
-        for name, _, content in images(conditions, suffix, PRINT_DPI):
+    found = find_experiments(root)
+    drawn = map_(partial(images, suffix=suffix, dpi=PRINT_DPI), list(found.values()))
+    for folder, own_images in zip(found, drawn, strict=True):
+        for name, _, content in own_images:
             path = output_folder(folder) / "figures" / f"{name}.{suffix}"
             write_atomically(path, content)
             yield path

@@ -9,6 +9,7 @@ from typing import Any
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 
 from rlevo.analysis.text import one_line
@@ -16,11 +17,14 @@ from rlevo.analysis.text import one_line
 INK = "#222222"
 FAINT = "#666666"
 SMALL = 8
+MARGIN_INCHES = 0.1
 MAX_PIXELS = 16_000
 STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.titlesize": 10,
     "axes.titlelocation": "left",
+    # Left to itself, matplotlib measures every tick label to place each title.
+    "axes.titley": 1,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
@@ -31,8 +35,13 @@ STYLE: dict[Any, Any] = {
     "pdf.fonttype": 42,
     "svg.hashsalt": "rlevo",
 }
-# Without a date, the same runs give the same bytes.
-UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+OPTIONS: dict[str, dict[str, Any]] = {
+    # The default level takes longer than the drawing, for a slightly smaller file.
+    "png": {"pil_kwargs": {"compress_level": 2}},
+    # Without a date, the same runs give the same bytes.
+    "svg": {"metadata": {"Date": None}},
+    "pdf": {"metadata": {"CreationDate": None}},
+}
 
 
 @dataclass(frozen=True)
@@ -80,11 +89,8 @@ def captioned(name: str, figure: Figure, title: str, caption: str) -> Drawing:
 
 def rendered(figure: Figure, suffix: str, dpi: int) -> bytes:
     content = io.BytesIO()
-    figure.savefig(
-        content,
-        format=suffix,
-        dpi=min(dpi, MAX_PIXELS / figure.get_figheight()),
-        bbox_inches="tight",
-        metadata=UNDATED.get(suffix),
-    )
+    figure.set_dpi(min(dpi, MAX_PIXELS / figure.get_figheight()))
+    # With bbox_inches="tight", the figure would be drawn twice.
+    box = figure.get_tightbbox(RendererAgg(1, 1, figure.dpi)).padded(MARGIN_INCHES)
+    figure.savefig(content, format=suffix, dpi=figure.dpi, bbox_inches=box, **OPTIONS[suffix])
     return content.getvalue()

@@ -28,7 +28,9 @@ def champions(results: Results) -> Iterator[Drawing]:
         seed = max(seeds, key=lambda seed: scores.get(seed, float("-inf")), default=None)
         if seed is None or not (network := _read_network(condition.files(seed))):
             continue
-        choice = f", the best test_score of {counted(len(seeds), 'run')}" if seed in scores else ""
+        # The reference results keep only the best run's policy.
+        runs = len(scores if scores.get(seed) == max(scores.values(), default=0) else seeds)
+        choice = f", the best test_score of {counted(runs, 'run')}" if seed in scores else ""
         caption = (
             f"Seed {seed}{choice}: {counted(len(hidden_nodes(network)), 'hidden node')}, "
             f"{counted(len(network.links), 'link')}. {KEY[network.recurrent]}"

@@ -1,21 +1,22 @@
 """The report: the same sections as terminal text, as Markdown and as one HTML page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from rlevo.analysis.destinations import output_folder
-from rlevo.analysis.report.html import as_html
+from rlevo.analysis.report.html import Image, as_html, embedded_images
 from rlevo.analysis.report.markdown import as_markdown
 from rlevo.analysis.report.sections import Section, read_sections
 from rlevo.analysis.report.terminal import as_text
 from rlevo.store.files import write_atomically
 
-__all__ = ["as_text", "read_sections", "write_report"]
+__all__ = ["as_text", "embedded_images", "read_sections", "write_report"]
 
 
-def write_report(root: Path, sections: list[Section]) -> Iterator[Path]:
-    """Give each path once it is written."""
-    for name, render in (("report.md", as_markdown), ("report.html", as_html)):
-        path = output_folder(root) / name
-        write_atomically(path, render(sections).encode())
-        yield path
+def write_report(
+    folder: Path, sections: list[Section], images: Iterable[list[Image]]
+) -> Iterator[Path]:
+    """Give each path once it is written. `images` has those of each section."""
+    write_atomically(folder / "report.md", as_markdown(sections).encode())
+    yield folder / "report.md"
+    write_atomically(folder / "report.html", as_html(sections, list(images)).encode())
+    yield folder / "report.html"

@@ -16,7 +16,7 @@ def as_markdown(sections: list[Section]) -> str:
     if any(section.groups for section in sections):
         blocks.append(HOW_TO_READ)
     for section in sections:
-        blocks += [f"## {_escaped(section.title)}", _escaped(section.summary)]
+        blocks += [f"## {escaped(section.title)}", escaped(section.summary)]
         for table in section.tables:
             blocks += [_table(table), table.note]
         for group in section.groups:
@@ -25,8 +25,8 @@ def as_markdown(sections: list[Section]) -> str:
 
 
 def _table(table: TextTable) -> str:
-    header, *rows = ([_escaped(cell) for cell in row] for row in (table.header, *table.rows))
-    return _grid([header, ["---"] + ["--:"] * (len(header) - 1), *rows])
+    header, *rows = ([escaped(cell) for cell in row] for row in (table.header, *table.rows))
+    return grid([header, ["---"] + ["--:"] * (len(header) - 1), *rows])
 
 
 def _claims(group: ClaimGroup) -> str:
@@ -34,17 +34,17 @@ def _claims(group: ClaimGroup) -> str:
     rows = [
         [
             f"**{row.verdict}**",
-            _escaped(row.text),
-            *("<br>".join(map(_escaped, lines)) for lines in row.details.values()),
+            escaped(row.text),
+            *("<br>".join(map(escaped, lines)) for lines in row.details.values()),
         ]
         for row in group.rows
     ]
-    return _grid([header, ["---"] * len(header), *rows])
+    return grid([header, ["---"] * len(header), *rows])
 
 
-def _grid(rows: Iterable[list[str]]) -> str:
+def grid(rows: Iterable[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return MARKUP.sub(r"\\\g<0>", one_line(text)).translate(ENTITIES)

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from rlevo.analysis.claims import Comparison, Judgement, Verdict, judge
 from rlevo.analysis.conditions import about
-from rlevo.analysis.destinations import is_reference
 from rlevo.analysis.labels import labelled
+from rlevo.analysis.protocol import shortfall
 from rlevo.analysis.scores import differences_table, methods_table
 from rlevo.analysis.sweeps import best_cells_table
 from rlevo.analysis.text import TextTable, exact, with_bounds
+from rlevo.store.destinations import is_reference
 from rlevo.store.folders import StoredCondition, find_experiments
 from rlevo.store.published import Claim
 
@@ -36,8 +37,7 @@ class ClaimGroup:
 
     @property
     def tally(self) -> str:
-        counts = Counter(row.verdict for row in self.rows)
-        return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+        return tally([row.verdict for row in self.rows])
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,11 @@ class Section:
     tables: list[TextTable]
     groups: list[ClaimGroup]
     conditions: list[StoredCondition]
+
+
+def tally(verdicts: list[Verdict]) -> str:
+    counts = Counter(verdicts)
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
 
 
 def read_sections(root: Path) -> list[Section]:
@@ -60,8 +65,10 @@ def _section(root: Path, folder: Path, conditions: list[StoredCondition]) -> Sec
     experiment, by_label = about(conditions), labelled(conditions)
     is_below = root in folder.parents
     place = folder.relative_to(root).as_posix() if is_below else folder.resolve().name
-    title = experiment.title + (" (reference results)" if is_reference(folder) else "")
+    is_marked = is_reference(folder) and not is_reference(root)
+    title = experiment.title + (" (reference results)" if is_marked else "")
     summary = f"Folder: {place}. Main metric: {experiment.metric} ({experiment.unit})."
+    summary = f"{summary} {shortfall(list(by_label.values()))}".rstrip()
     tables = [methods_table(by_label, with_presets=True), differences_table(by_label)]
     tables.append(best_cells_table(conditions))
     published, ours = ClaimGroup("Published claims", []), ClaimGroup("Our own goals", [])
@@ -96,9 +103,13 @@ def _statement(claim: Claim, x_axis: str) -> str:
         quantity += f" {operator} {metric} of {each}{', '.join(claim.versus)}"
     if claim.window:
         quantity += f", over {x_axis} {claim.window[0]:,} to {claim.window[1]:,},"
+    return f"{quantity} is {bounds(claim)}"
+
+
+def bounds(claim: Claim) -> str:
     limits = {"at least": claim.at_least, "at most": claim.at_most}
-    bounds = [f"{words} {exact(bound)}" for words, bound in limits.items() if bound is not None]
-    return f"{quantity} is {' and '.join(bounds) or 'above 0'}"
+    given = [f"{words} {exact(bound)}" for words, bound in limits.items() if bound is not None]
+    return " and ".join(given) or "above 0"
 
 
 def _ours(comparison: Comparison, is_one_of_several: bool) -> str:

@@ -14,7 +14,7 @@ def as_text(sections: list[Section]) -> str:
     blocks = []
     for section in sections:
         title = one_line(section.title)
-        blocks.append(f"{title}\n{'=' * len(title)}\n{one_line(section.summary)}")
+        blocks.append(f"{title}\n{'=' * len(title)}\n{_hanging('', section.summary)}")
         blocks += map(str, section.tables)
         for group in section.groups:
             blocks.append(f"{group.heading}: {group.tally}")

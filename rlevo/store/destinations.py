@@ -1,4 +1,4 @@
-"""Where figures and reports are written."""
+"""Keeps what commands write out of the reference results."""
 
 import os
 from pathlib import Path

@@ -4,15 +4,15 @@ PRESET ?= standard
 OUT ?= results
 BIN := .venv/bin
 
-TIME_quick := a few minutes on 2 cores
-TIME_standard := about 90 minutes on 2 cores
+TIME_quick := up to 8 minutes on 2 cores, and 2 once the code is compiled
+TIME_standard := up to 150 minutes on 2 cores
 TIME_paper := far longer than standard, and is meant for many cores
 
 .PHONY: demo test lint bench reproduce-all reference
 
 demo: .venv/installed
 	$(BIN)/rlevo run server-scheduling --method neat+q --runs 2 --out "$(OUT)"
-	$(BIN)/rlevo plot "$(OUT)"
+	$(BIN)/rlevo plot "$(OUT)" --no-reference
 
 # The second pass runs the kernels' own tests with bounds checks on.
 test: lint
@@ -32,7 +32,7 @@ reproduce-all: .venv/installed
 	$(if $(TIME_$(PRESET)),,$(error PRESET must be quick, standard or paper))
 	@echo "PRESET=$(PRESET) takes $(TIME_$(PRESET)). If it is stopped, the same command continues."
 	$(BIN)/rlevo run experiments/*.toml --preset $(PRESET) $(if $(JOBS),--jobs $(JOBS)) --out "$(OUT)"
-	$(BIN)/rlevo plot "$(OUT)"
+	$(BIN)/rlevo plot "$(OUT)" --no-reference
 	$(BIN)/rlevo report "$(OUT)"
 
 # Copies the finished standard experiments in OUT to results/reference/, and fills the docs' tables.

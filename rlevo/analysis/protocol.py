@@ -5,6 +5,8 @@ from collections import defaultdict
 
 from rlevo.store.folders import StoredCondition
 
+MAX_NAMED = 6
+
 
 def shortfall(conditions: list[StoredCondition]) -> str:
     """A sentence, or nothing if no standard condition is smaller."""
@@ -14,12 +16,19 @@ def shortfall(conditions: list[StoredCondition]) -> str:
         for gap in _gaps(condition):
             methods_by_gap[gap].append(condition.manifest.method)
     gaps = [
-        gap if len(methods) == len(standard) else f"{gap} ({', '.join(methods)})"
+        gap if len(methods) == len(standard) else f"{gap} ({_named(methods)})"
         for gap, methods in methods_by_gap.items()
     ]
     if not gaps:
         return ""
-    return f"Smaller than the paper preset, the published protocol where known: {'; '.join(gaps)}."
+    return (
+        "Here standard is smaller than the paper preset, which is the published protocol where "
+        f"one is known: {'; '.join(gaps)}."
+    )
+
+
+def _named(methods: list[str]) -> str:
+    return ", ".join(methods) if len(methods) <= MAX_NAMED else f"{len(methods)} methods"
 
 
 def _gaps(condition: StoredCondition) -> list[str]:

@@ -11,6 +11,7 @@ from rlevo.cli.reference import reference
 from rlevo.cli.report import report
 from rlevo.cli.run import run
 from rlevo.cli.show import show
+from rlevo.cli.verify import verify
 from rlevo.errors import RlevoError
 
 
@@ -26,7 +27,7 @@ class _Group(click.Group):
             raise click.ClickException("out of memory. Ask for a smaller run.") from None
 
 
-@click.group(cls=_Group, commands=[list_, run, plot, report, evaluate, show, reference])
+@click.group(cls=_Group, commands=[list_, run, plot, report, evaluate, show, verify, reference])
 @click.version_option(package_name="rlevo")
 def main() -> None:
     """Experiments where evolution meets reinforcement learning.

@@ -15,13 +15,16 @@ import click
     show_default=True,
     help="The file type of the figures.",
 )
-def plot(folder: Path, suffix: str) -> None:
+@click.option("--no-reference", is_flag=True, help="Leave out the reference results.")
+def plot(folder: Path, suffix: str, no_reference: bool) -> None:
     """Draw the figures of every experiment at or below DIR.
 
     DIR is `results` unless given. The figures go to figures/ in each experiment's folder.
     """
     from rlevo.analysis.figures import write_figures
     from rlevo.runner.processes import parallel_map
+    from rlevo.store.folders import find_experiments
 
-    for path in write_figures(folder, suffix, parallel_map):
+    found = find_experiments(folder, with_reference=not no_reference)
+    for path in write_figures(found, suffix, parallel_map):
         click.echo(path)

@@ -87,18 +87,15 @@ class Plan:
         larger = {
             key: value for key, value in paper.items() if value != condition.settings.get(key)
         }
-        about = self.experiment.about()
-        # An experiment that cites nothing has no protocol to fall short of.
-        cites = about.published or larger or any(each.origin != "ours" for each in about.claims)
         return Manifest(
-            experiment=about,
+            experiment=self.experiment.about(),
             method=condition.method,
             base=condition.base,
             domain=condition.domain.name,
             learns=condition.family.learns,
             presets=self.experiment.presets_of(condition),
             settings=condition.settings,
-            paper=Paper(runs=self.experiment.runs("paper"), settings=larger) if cites else None,
+            paper=Paper(runs=self.experiment.runs("paper"), settings=larger),
             revisions=condition.revisions,
             versions=versions(),
             written=datetime.now(UTC),

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rlevo.runner.plan import Plan
-from rlevo.store.folders import RunFiles, StoredCondition
+from rlevo.store.folders import RunFiles, StoredCondition, read_experiment
 
 
 def standard_results(experiment: str, out: Path) -> list[StoredCondition] | None:
@@ -20,3 +20,10 @@ def standard_results(experiment: str, out: Path) -> list[StoredCondition] | None
         manifest = plan.manifest(condition).model_copy(update=made_with)
         results.append(replace(stored, manifest=manifest))
     return results
+
+
+def holds_standard(folder: Path) -> bool:
+    """Whether a built-in experiment's folder has its current standard runs, and no others."""
+    plan = Plan(folder.name, [], {}, {})
+    stored = {each.folder.name: list(each.records) for each in read_experiment(folder)}
+    return stored == {condition.folder: list(plan.seeds) for condition in plan.conditions}

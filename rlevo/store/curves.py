@@ -29,20 +29,21 @@ def window_mean(curve: Curve, column: str, axis: str, start: float, end: float) 
 
 
 def write_csv(
-    path: Path, header: Iterable[str], rows: Iterable[Iterable[object]], float_format: str = ""
+    path: Path, header: Iterable[str], rows: Iterable[Iterable[object]], exact: bool = False
 ) -> None:
+    """Numbers have nine digits, or all of them if `exact`."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(
-        [_cell(value, float_format) for value in row] for row in (header, *rows)
+        [_cell(value, exact) for value in row] for row in (header, *rows)
     )
     write_atomically(path, text.getvalue().encode())
 
 
-def _cell(value: object, float_format: str) -> object:
+def _cell(value: object, exact: bool) -> object:
     if isinstance(value, float):
-        return (
-            int(value) if value.is_integer() and abs(value) < 1e15 else format(value, float_format)
-        )
+        if value.is_integer() and abs(value) < 1e15:
+            return int(value)
+        return value if exact else f"{value:.9g}"
     if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
         # A spreadsheet would run it as a formula.
         return "'" + value
@@ -50,7 +51,7 @@ def _cell(value: object, float_format: str) -> object:
 
 
 def write_curve(path: Path, curve: Curve) -> None:
-    write_csv(path, curve, zip(*(column.tolist() for column in curve.values()), strict=True), ".9g")
+    write_csv(path, curve, zip(*(column.tolist() for column in curve.values()), strict=True))
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-REFERENCE = ("results", "reference")
+REFERENCE = Path("results", "reference")
 FROM_REFERENCE = "from-reference"
 
 
@@ -11,7 +11,7 @@ def _redirected(folder: Path) -> Path | None:
     # Either `folder` or `results` itself may be a symbolic link.
     for path in (Path(os.path.normpath(folder)), folder.resolve()):
         for ancestor in (path, *path.parents):
-            if ancestor.parts[-2:] == REFERENCE:
+            if ancestor.parts[-2:] == REFERENCE.parts:
                 return ancestor.with_name(FROM_REFERENCE) / path.relative_to(ancestor)
     return None
 

@@ -42,6 +42,33 @@ def write_atomically(path: Path, content: bytes) -> None:
             partial.unlink()
 
 
+def write_if_changed(path: Path, content: bytes) -> bool:
+    """Whether it was written. A file that already has this content is left alone."""
+    if path.is_file() and read_bytes(path) == content:
+        return False
+    write_atomically(path, content)
+    return True
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise RlevoError(f"cannot read {path}: {error.strerror}") from None
+
+
+def mirror(source: Path, target: Path) -> bool:
+    """Make the folder `target` like `source`, touching only what differs. Whether anything did."""
+    wanted = {target / path.relative_to(source): path for path in sorted(source.rglob("*"))}
+    # Backwards, so that a folder comes after what it holds.
+    extra = [path for path in sorted(target.rglob("*"), reverse=True) if path not in wanted]
+    for path in extra:
+        path.rmdir() if path.is_dir() else path.unlink()
+    files = {path: origin for path, origin in wanted.items() if origin.is_file()}
+    written = [write_if_changed(path, read_bytes(origin)) for path, origin in files.items()]
+    return bool(extra) or any(written)
+
+
 def write_json(path: Path, record: BaseModel, indent: int | None = 1) -> None:
     write_atomically(path, record.model_dump_json(indent=indent).encode() + b"\n")
 

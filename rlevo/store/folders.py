@@ -128,12 +128,14 @@ def read_experiment(folder: Path) -> list[StoredCondition]:
     return [read_condition(path) for path in _condition_folders(folder, "*")]
 
 
-def find_experiments(root: Path) -> dict[Path, list[StoredCondition]]:
+def find_experiments(root: Path, with_reference: bool = True) -> dict[Path, list[StoredCondition]]:
     """The conditions at or below `root` that have finished runs, by experiment folder."""
     if not root.is_dir():
         raise RlevoError(f"{root} is not a folder. `rlevo run` writes its results to results/.")
     found: dict[Path, list[StoredCondition]] = {}
     for folder in _condition_folders(root, "**"):
+        if not with_reference and is_reference(folder):
+            continue
         condition = read_condition(folder)
         if condition.records:
             parent = folder.resolve().parent if folder == root else folder.parent

@@ -28,9 +28,11 @@ def index_rows(conditions: Iterable[StoredCondition]) -> list[dict[str, Any]]:
     ]
 
 
-def write_index(experiment_folder: Path, conditions: Iterable[StoredCondition]) -> None:
+def write_index(
+    experiment_folder: Path, conditions: Iterable[StoredCondition], exact: bool = False
+) -> None:
     if rows := index_rows(conditions):
-        write_csv(experiment_folder / INDEX, rows[0], (row.values() for row in rows))
+        write_csv(experiment_folder / INDEX, rows[0], (row.values() for row in rows), exact)
 
 
 def rebuild_index(experiment_folder: Path) -> None:

@@ -27,7 +27,8 @@ def write_thinned(
     champion: RunFiles | None,
 ) -> None:
     """`curves` has each condition's thinned curves, by seed."""
-    write_index(folder, map(_without_timings, conditions))
+    # It is the only record of the runs, so it keeps every digit.
+    write_index(folder, map(_without_timings, conditions), exact=True)
     for condition, own_curves in zip(conditions, curves, strict=True):
         target = folder / condition.folder.name
         manifest = condition.manifest.model_copy(update={"written": NO_DATE, "thinned": True})

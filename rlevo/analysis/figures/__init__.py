@@ -15,9 +15,10 @@ from rlevo.analysis.figures.sweep import sweeps
 from rlevo.discovery import submodules
 from rlevo.store.destinations import output_folder
 from rlevo.store.files import write_atomically
-from rlevo.store.folders import StoredCondition, find_experiments
+from rlevo.store.folders import StoredCondition
 from rlevo.store.policies import NetworkFile
 
+FOLDER = "figures"
 PRINT_DPI = 200
 SUMMARIES = (learning_curves, solved, final_scores, birth_scores, network_size)
 FIGURES = (*SUMMARIES, champions, sweeps)
@@ -51,12 +52,13 @@ def network_image(network: NetworkFile, title: str) -> bytes:
         return rendered(drawing.figure, "png", PRINT_DPI)
 
 
-def write_figures(root: Path, suffix: str, map_: Map) -> Iterator[Path]:
-    """Draw every experiment at or below `root`, giving each path once it is written."""
-    found = find_experiments(root)
+def write_figures(
+    found: dict[Path, list[StoredCondition]], suffix: str, map_: Map
+) -> Iterator[Path]:
+    """Draw the experiments, by folder, giving each path once it is written."""
     drawn = map_(partial(images, suffix=suffix, dpi=PRINT_DPI), list(found.values()))
     for folder, own_images in zip(found, drawn, strict=True):
         for name, _, content in own_images:
-            path = output_folder(folder) / "figures" / f"{name}.{suffix}"
+            path = output_folder(folder) / FOLDER / f"{name}.{suffix}"
             write_atomically(path, content)
             yield path

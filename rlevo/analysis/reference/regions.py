@@ -1,14 +1,16 @@
 """Rewrites the marked regions of Markdown pages. docs/report.md gives the syntax."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from pathlib import Path
 
 from rlevo.analysis.reference import tables
-from rlevo.analysis.reference.tables import Conditions
-from rlevo.errors import RlevoError, nearest
+from rlevo.analysis.text import counted
+from rlevo.errors import RlevoError
 from rlevo.store.folders import read_experiment
 
+MAX_NAMED = 6
 # A block of code is matched only so that the markers in it are passed over.
 _REGION = re.compile(
     r"^```.*?^```"
@@ -16,10 +18,6 @@ _REGION = re.compile(
     r"(?P<rest>(?:(?!^<!-- results:).)*?<!-- end -->)?",
     re.DOTALL | re.MULTILINE,
 )
-
-
-class _NotYetError(Exception):
-    """Its message is an experiment that the reference results lack."""
 
 
 def pages(project: Path) -> Iterator[Path]:
@@ -31,8 +29,6 @@ class Regions:
     def __init__(self, reference: Path, experiments: Collection[str]) -> None:
         """`experiments` are the names that a marker may use."""
         self._experiments = {name: read_experiment(reference / name) for name in experiments}
-        # Says of each region that was left as it is what it waits for.
-        self.waiting: list[str] = []
 
     def rewritten(self, page: Path) -> str:
         text = page.read_text(encoding="utf-8")
@@ -48,9 +44,6 @@ class Regions:
                 return f"{match['marker']}\n\n{self._content(match['request'])}\n\n<!-- end -->"
             except RlevoError as error:
                 raise RlevoError(f"{where}: {error}") from None
-            except _NotYetError as missing:
-                self.waiting.append(f"{where} waits for {missing}")
-                return match[0]
 
         return _REGION.sub(rewrite, text)
 
@@ -58,40 +51,32 @@ class Regions:
         first, *lines = [line.strip() for line in request.splitlines() if line.strip()] or [""]
         match first.split():
             case [*names, "methods"] if names:
-                options = _options(lines)
-                return tables.methods({name: self._conditions(name) for name in names}, **options)
-            case [name, "claims"]:
-                conditions = self._conditions(name)
-                picked = [tables.chosen(conditions, opening) for opening in lines]
-                return tables.claims(picked or tables.judged(conditions))
-            case ["headline"] if lines:
-                pairs = [line.partition(":")[::2] for line in lines]
-                picked = [
-                    tables.chosen(self._conditions(name), text.strip()) for name, text in pairs
+                columns = [
+                    each.strip() for line in lines for each in line.split(",") if each.strip()
                 ]
-                return tables.claims(picked, [name for name, _ in pairs])
+                return self._of(names, partial(tables.methods, columns=columns))
+            case [*names, "claims"] if names and not lines:
+                return self._of(names, partial(tables.claims, with_names=len(names) > 1))
+            case ["headline"] if lines:
+                pairs = [
+                    (name, text.strip()) for name, _, text in (x.partition(":") for x in lines)
+                ]
+                return self._of([name for name, _ in pairs], partial(tables.headline, pairs))
             case ["verdicts"] if not lines:
-                return tables.verdicts(
-                    {name: own for name, own in self._experiments.items() if own}
-                )
+                return self._of(list(self._experiments), tables.verdicts)
         raise RlevoError(
             "a marker asks for 'EXPERIMENT methods', 'EXPERIMENT claims', 'verdicts', or "
             f"'headline' with a line for each claim, but this has {first!r}"
         )
 
-    def _conditions(self, name: str) -> Conditions:
-        if name not in self._experiments:
-            raise RlevoError(f"there is no experiment {name!r}. {nearest(name, self._experiments)}")
-        if not self._experiments[name]:
-            raise _NotYetError(name)
-        return self._experiments[name]
-
-
-def _options(lines: list[str]) -> dict[str, list[str]]:
-    options: dict[str, list[str]] = {"rows": [], "columns": []}
-    for line in lines:
-        key, _, values = line.partition(":")
-        if key not in options:
-            raise RlevoError(f"{line!r} must start with 'rows:' or 'columns:'")
-        options[key] += [value.strip() for value in values.split(",") if value.strip()]
-    return options
+    def _of(self, names: list[str], table: Callable[[tables.Experiments], str]) -> str:
+        """The table of those of the experiments that are there, and a note on the others."""
+        tables.refuse_unknown("experiment", names, list(self._experiments))
+        present = {name: self._experiments[name] for name in names if self._experiments[name]}
+        blocks = [table(present)] if present else []
+        if missing := [f"`{name}`" for name in dict.fromkeys(names) if name not in present]:
+            named = (
+                counted(len(missing), "experiment") if missing[MAX_NAMED:] else ", ".join(missing)
+            )
+            blocks.append(f"Not in the reference results yet: {named}.")
+        return "\n\n".join(blocks)

@@ -34,6 +34,6 @@ def show(path: Path, out: Path | None, frames: int, every: int, seed: int, on: s
     if on or policy.file.domain or not contents:
         contents["episode.gif"] = animation(policy, domain_to_play(policy, on), seed, frames, every)
     for ending, content in contents.items():
-        target = (out or output_folder(path.parent)) / f"{path.stem}-{ending}"
+        target = output_folder(out or path.parent) / f"{path.stem}-{ending}"
         write_atomically(target, content)
         click.echo(target)

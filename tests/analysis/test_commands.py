@@ -123,3 +123,14 @@ def test_reference_results_are_kept_apart_and_never_written_to(results):
     assert re.search(r"random +paper +1 +1\n", own)
     assert re.search(r"random +paper +1 +2\n", reference)
     assert contents(results / "reference") == before
+
+
+def test_the_report_says_where_standard_is_smaller_than_paper(results):
+    small = {"presets": ["standard"], "settings": {"budget.steps": 5000}}
+    longer = {"runs": 25, "settings": {"budget.steps": 20_000}}
+    write(results / "toy", "neat", learner(NOISE), paper=longer, **small)
+    write(results / "toy", "random", learner(NOISE), paper={"runs": 25, "settings": {}})
+    write(results / "whole", "neat", learner(NOISE), paper={"runs": 6, "settings": {}})
+    toy, whole = " ".join(invoke(report).split()).split("Folder: whole")
+    assert "known: 6 of 25 runs; budget.steps is 5,000, not 20,000 (neat)." in toy
+    assert "smaller" not in whole

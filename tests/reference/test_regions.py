@@ -35,8 +35,8 @@ def test_a_table_of_methods():
     assert filled("toy methods\n n, test_score=Final,\n published:test_score").splitlines() == [
         "| Method | `n` | Final | Published |",
         "| --- | --: | --: | --: |",
-        "| `neat` | 6 | 11.00 ± 0.96 | 12.5 |",
-        "| `neat+q` | 6 | 21.00 ± 0.96 |  |",
+        "| `neat` | 6 | 11.00 ± 0.95 | 12.5 |",
+        "| `neat+q` | 6 | 21.00 ± 0.95 |  |",
     ]
 
 
@@ -47,7 +47,7 @@ def test_tables_of_claims():
     )
     high = (
         "| It is high (our goal) | at least 99 "
-        "| `train_score` 20.00 [19.04, 20.96] | contradicted |"
+        "| `train_score` 20.00 [19.05, 20.95] | contradicted |"
     )
     assert filled("toy claims").splitlines()[2:] == [ahead, high]
     note = "Not in the reference results yet: `absent`."

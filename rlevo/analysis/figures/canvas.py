@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import matplotlib.style
+import PIL.Image
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import RendererAgg
@@ -93,4 +94,12 @@ def rendered(figure: Figure, suffix: str, dpi: int) -> bytes:
     # With bbox_inches="tight", the figure would be drawn twice.
     box = figure.get_tightbbox(RendererAgg(1, 1, figure.dpi)).padded(MARGIN_INCHES)
     figure.savefig(content, format=suffix, dpi=figure.dpi, bbox_inches=box, **OPTIONS[suffix])
+    return content.getvalue()
+
+
+def with_palette(png: bytes, colours: int = 256) -> bytes:
+    """The same picture in a quarter of the bytes, or fewer."""
+    content = io.BytesIO()
+    image = PIL.Image.open(io.BytesIO(png)).convert("RGB")
+    image.quantize(colours, PIL.Image.Quantize.FASTOCTREE).save(content, "png")
     return content.getvalue()

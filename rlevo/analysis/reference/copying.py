@@ -1,13 +1,11 @@
 """Copies experiments into the reference results."""
 
-import io
 import tempfile
 from pathlib import Path
 
-import PIL.Image
-
 from rlevo.analysis.conditions import sample
 from rlevo.analysis.figures import FOLDER, SUMMARIES, images
+from rlevo.analysis.figures.canvas import with_palette
 from rlevo.analysis.reference.thinning import thinned_curves
 from rlevo.analysis.statistics import mean
 from rlevo.store.files import mirror, write_atomically
@@ -27,7 +25,7 @@ def copy_experiment(reference: Path, conditions: list[StoredCondition]) -> Path 
         folder = Path(temporary) / target.name
         write_thinned(folder, conditions, thinned_curves(conditions), _champion(conditions))
         for name, _, png in images(conditions, "png", DPI, SUMMARIES):
-            write_atomically(folder / FOLDER / f"{name}.png", _with_few_colours(png))
+            write_atomically(folder / FOLDER / f"{name}.png", with_palette(png, COLOURS))
         return target if mirror(folder, target) else None
 
 
@@ -41,10 +39,3 @@ def _champion(conditions: list[StoredCondition]) -> RunFiles | None:
             best = condition.files(max(seeds, key=scores.__getitem__))
             candidates.append(((condition.manifest.learns, estimate.value), best))
     return max(candidates, key=lambda each: each[0])[1] if candidates else None
-
-
-def _with_few_colours(png: bytes) -> bytes:
-    content = io.BytesIO()
-    image = PIL.Image.open(io.BytesIO(png)).convert("RGB")
-    image.quantize(COLOURS, PIL.Image.Quantize.FASTOCTREE).save(content, "png", optimize=True)
-    return content.getvalue()

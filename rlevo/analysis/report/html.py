@@ -7,6 +7,7 @@ from pathlib import Path
 import jinja2
 
 from rlevo.analysis.figures import FOLDER, images
+from rlevo.analysis.figures.canvas import with_palette
 from rlevo.analysis.figures.champion import CHAMPION
 from rlevo.analysis.report.sections import HOW_TO_READ, TITLE, Section
 from rlevo.store.files import read_bytes
@@ -41,7 +42,7 @@ def embedded_images(conditions: list[StoredCondition]) -> list[Image]:
     if conditions[0].manifest.thinned and (paths := _stored_figures(conditions)):
         return [Image(path.stem, _as_address(read_bytes(path))) for path in paths]
     return [
-        Image(f"{name}. {caption}", _as_address(png), name.startswith(CHAMPION))
+        Image(f"{name}. {caption}", _as_address(with_palette(png)), name.startswith(CHAMPION))
         for name, caption, png in images(conditions, "png", SCREEN_DPI)
     ]
 

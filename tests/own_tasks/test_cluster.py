@@ -13,6 +13,7 @@ import pytest
 
 import rlevo
 from rlevo.runner import cluster
+from tests.commands.running import succeed
 from tests.own_tasks.using import contents, refusal
 
 JOB = {
@@ -81,6 +82,15 @@ def test_a_cluster_writes_the_same_bytes_even_if_a_worker_is_killed(dask, addres
     assert command.wait() == 0
     assert contents("remote") == contents("local")
     assert not list(Path().glob("host-*/**/seed-*"))
+
+
+def test_several_experiments_share_a_cluster(dask, address):
+    dask("worker", address, "--no-nanny", "--nthreads", "1")
+    job = ["run", "baird", "baird-limit", "--preset", "quick"]
+    succeed(*job, "--out", "local", "--jobs", 1)
+    succeed(*job, "--out", "remote", "--cluster", address)
+    assert contents("remote") == contents("local")
+    assert len(list(Path("remote").glob("*/runs.csv"))) == 2
 
 
 def test_a_worker_with_another_version_is_refused(dask, address, tmp_path):

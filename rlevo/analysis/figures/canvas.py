@@ -32,6 +32,8 @@ STYLE: dict[Any, Any] = {
     "grid.color": "#e8e8e8",
     # A name such as `$x_1$` is not a formula.
     "text.parse_math": False,
+    # It takes a tenth of the drawing, and does not show at these resolutions.
+    "text.hinting": "no_hinting",
     # Journals refuse Type 3 fonts.
     "pdf.fonttype": 42,
     "svg.hashsalt": "rlevo",

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from rlevo.domain import Domain
 from rlevo.domains import DOMAINS
 from rlevo.errors import RlevoError, nearest
 from rlevo.interface import Player, Port, new_port
+from rlevo.jit import unchecked
 from rlevo.methods.catalog import POLICY_KINDS
 from rlevo.own.environment import GymDomain
 from rlevo.settings import checked
@@ -64,8 +66,12 @@ class Policy:
             port.mask[: spaces.actions] = _flat(mask, spaces.actions, "mask")
             if not (port.mask > 0).any():
                 raise RlevoError("the mask allows no action")
-        action = stepping.act(self._player, port, 0)
+        action = self._act(self._player, port, 0)
         return port.controls.copy() if spaces.controls else action
+
+    @cached_property
+    def _act(self) -> Any:
+        return unchecked(stepping.act, self._player, self._port, 0)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Policy, (self.file,)

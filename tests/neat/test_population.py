@@ -1,8 +1,13 @@
 """NEAT as a whole, through `rlevo.Population`."""
 
 import pickle
+import sys
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import rlevo
@@ -99,6 +104,77 @@ def test_a_network_takes_any_form_of_input_and_outlives_its_population():
     for case in ([0, 1], (0.0, 1.0), np.array([False, True]), np.eye(2, dtype=np.float32)[:, 1]):
         assert network(case).tolist() == expected
     assert pickle.loads(pickle.dumps(network))([0, 1]).tolist() == expected
+
+
+FORMS = {
+    "list": list,
+    "ints": lambda x: [int(each) for each in x],
+    "fractions": lambda x: tuple(map(Fraction, x)),
+    "numpy numbers": lambda x: list(np.float32(x)),
+    "float64": np.array,
+    "float32": np.float32,
+    "float16": np.float16,
+    "int8": np.int8,
+    "objects": lambda x: np.array(x, object),
+    "big-endian": lambda x: np.array(x, ">f8"),
+    "reversed": lambda x: np.array(x[::-1])[::-1],
+    "read-only": lambda x: np.frombuffer(np.array(x).tobytes()),
+    "generator": lambda x: (each for each in x),
+    "dict values": lambda x: dict(enumerate(x)).values(),
+    "series": lambda x: pd.Series(x, index=range(len(x))[::-1]),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    ("inputs", "outputs", "wiring"), [(1, 1, "full"), (3, 20, "layered"), (70, 2, "single")]
+)
+def test_one_input_gives_what_its_row_of_a_batch_gives(form, inputs, outputs, wiring):
+    rows = np.random.default_rng(0).integers(-2, 3, (8, inputs)).astype(float)
+    for network in rlevo.Population(inputs, outputs, 3, settings={"neat.wiring": wiring}).ask():
+        expected = network(rows)
+        results = [network(FORMS[form](row)) for row in rows.tolist()]
+        assert {(type(each), each.dtype.name) for each in results} == {(np.ndarray, "float64")}
+        np.testing.assert_array_equal(results, expected, strict=True)
+
+
+def test_a_batch_as_long_as_one_input_is_still_a_batch():
+    network = population().ask()[0]
+    for batch in (CASES[:2], np.eye(2), pd.DataFrame(CASES[:2])):
+        assert network(batch).shape == (2, 1)
+    assert rlevo.Population(1, 1).ask()[0](np.ones((1, 1))).shape == (1, 1)
+
+
+def test_calls_leave_no_references_behind():
+    network = population().ask()[0]
+    number = float("0.25")
+    inputs = [number, number], np.zeros(2), np.zeros(2, int), np.zeros((3, 2))
+    before = list(map(sys.getrefcount, (number, *inputs)))
+    results = [weakref.ref(network(each)) for each in inputs]
+    assert list(map(sys.getrefcount, (number, *inputs))) == before
+    assert [each() for each in results] == [None] * len(inputs)
+
+
+def test_threads_may_call_the_networks_of_one_generation():
+    def outputs(network):
+        return [network(case)[0] for case in CASES * 50]
+
+    networks = population().ask()
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(outputs, networks)) == list(map(outputs, networks))
+
+
+@pytest.mark.parametrize("x", [[], [1], 1, None, np.ones(3), np.ones((2, 1)), np.ones((1, 1, 2))])
+def test_an_input_of_the_wrong_shape_is_refused(x):
+    with pytest.raises(rlevo.RlevoError, match="2 inputs"):
+        population().ask()[0](x)
+
+
+def test_an_input_that_is_no_number_is_refused():
+    network = population().ask()[0]
+    with pytest.raises(ValueError, match="left"):
+        network([0, "left"])
+    assert network([0, -1]) == network([[0, -1]])[0]
 
 
 @pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])

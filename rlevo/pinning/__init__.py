@@ -12,6 +12,7 @@ from numba import types
 from numba.extending import NativeValue, intrinsic, models, register_model, unbox
 
 from rlevo.jit import kernel, machine_code
+from rlevo.pinning.objects import OBJECT
 
 _ROOM_BYTES = 4096
 
@@ -41,11 +42,13 @@ class Pinned:
         self._room = np.empty(_ROOM_BYTES // 8, np.int64)
         self.handle: int = _pin(self._room, value)
 
-    def code(self, function: Callable[..., Any], *examples: Any) -> Callable[..., Any]:
-        """A kernel that takes the handle, and then arguments of these types, unchecked."""
+    def code(self, function: Any, *kinds: Any) -> Callable[..., Any]:
+        """A kernel that takes the handle, and then arguments of these Numba types, unchecked."""
         key = function, type(self.value)
         if key not in _code:
-            signature = _HandleType(numba.typeof(self.value)), *map(numba.typeof, examples)
+            # Python's objects may be touched only with the GIL.
+            function.dispatcher_for((self.value,)).targetoptions["nogil"] = OBJECT not in kinds
+            signature = _HandleType(numba.typeof(self.value)), *kinds
             _code[key] = machine_code(function, (self.value,), signature)
         return _code[key]
 

@@ -19,7 +19,15 @@ from rlevo.networks.files import network_file
 from rlevo.networks.links import Genomes, Links, Shape, joined
 from rlevo.networks.passes import forward
 from rlevo.pinning import Pinned, unpinned
-from rlevo.pinning.objects import OBJECT, Object, as_index, call, new_array, read_numbers
+from rlevo.pinning.objects import (
+    OBJECT,
+    Object,
+    as_index,
+    call,
+    doubles_of,
+    new_array,
+    read_numbers,
+)
 from rlevo.store.files import write_json
 from rlevo.store.policies import Coding, Decoding
 
@@ -67,9 +75,9 @@ def networks(genomes: Genomes, shape: Shape) -> list[Network]:
     size = len(bank.extents)
     brood = _Brood(bank, new_frames(bank, size))
     pinned = Pinned(brood)
-    # The second argument also keeps the handle valid.
-    arguments = pinned.handle, partial(_call_checked, pinned)
-    code = partial(pinned.code(_call, OBJECT, OBJECT, OBJECT), *arguments)
+    # This also keeps the handle valid.
+    checked = partial(_call_checked, pinned)
+    code = partial(pinned.code(_call, OBJECT, OBJECT, OBJECT), pinned.handle, checked)
     return [Network(genomes, brood, member, code) for member in range(size)]
 
 
@@ -99,7 +107,15 @@ def _call(handle: Any, checked: Object, number: Object, x: Object) -> Object:
     if not read_numbers(x, frame[INPUTS_AT : INPUTS_AT + bank.shape.inputs]):
         return call(checked, number, x)
     forward(network_of(bank, member), frame)
-    return new_array(frame[bank.layout.values_at : bank.layout.values_at + bank.shape.outputs])
+    outputs = new_array(bank.shape.outputs)
+    _read_outputs(bank, frame, doubles_of(outputs))
+    return outputs
+
+
+@inline
+def _read_outputs(bank: Bank, frame: Floats, outputs: Doubles) -> None:
+    for index in range(len(outputs)):
+        outputs[index] = frame[bank.layout.values_at + index]
 
 
 @inline
@@ -121,5 +137,4 @@ def _activate_rows(handle: Any, member: int, rows: Doubles, outputs: Doubles) ->
     for row in range(len(rows)):
         _write_inputs(network, rows[row], frame)
         forward(network, frame)
-        for index in range(outputs.shape[1]):
-            outputs[row, index] = frame[network.layout.values_at + index]
+        _read_outputs(brood.bank, frame, outputs[row])

@@ -54,7 +54,7 @@ def new_bridge(environment: gymnasium.Env[Any, Any], spaces: Spaces) -> Bridge:
 def _serve(
     environment: Any, buffers: _Buffers, errors: list[BaseException]
 ) -> Generator[int, int, None]:
-    """A kernel passes on no exception. A generator stays in its `try`, and so catches Ctrl-C too."""
+    """A kernel passes on no exception. A generator stays in its `try`, so it catches Ctrl-C."""
     flatten, space = flattener(environment.observation_space), environment.action_space
     first_action = None if len(buffers.controls) else int(space.start)
     seen, controls = buffers.observation, buffers.controls

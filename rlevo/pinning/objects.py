@@ -1,6 +1,7 @@
-"""Python's own objects in a kernel, through the functions that the interpreter exports.
+"""Python's own objects in a kernel that holds the GIL.
 
 Converting a few numbers in Python, there and back, takes ten times as long as a small network.
+All that is used of CPython, the flags and Py_buffer too, is in its stable ABI from 3.11 on.
 """
 
 from typing import Any
@@ -40,15 +41,14 @@ _get_buffer = _extern("PyObject_GetBuffer", intc(OBJECT, intp, intc))
 _release_buffer = _extern("PyBuffer_Release", void(intp))
 _error = _extern("PyErr_Occurred", intp())
 _clear_error = _extern("PyErr_Clear", void())
-# Numba's thin wrappers of NumPy: (dimensions, shape, strides, data, type number, item size).
+# Numba's thin wrapper of NumPy: (dimensions, shape, strides, data, type number, item size).
 _new_array = _extern("numba_ndarray_new", OBJECT(intc, intp, intp, intp, intc, intc))
-_describe_array = _extern("numba_adapt_ndarray", intc(OBJECT, intp))
 
 _LIST_OR_TUPLE = 1 << 25 | 1 << 26
 _WITH_STRIDES_AND_FORMAT = 0x1C
 _DOUBLE, _SINGLE = ord("d"), ord("f")
 _FLOAT64_NUMBER = np.dtype(np.float64).num
-# The starts of Python's Py_buffer, and of Numba's description of an array.
+# Py_buffer.
 _BUFFER = fields(
     data=np.intp,
     owner=np.intp,
@@ -59,9 +59,9 @@ _BUFFER = fields(
     format=np.intp,
     shape=np.intp,
     strides=np.intp,
+    suboffsets=np.intp,
+    internal=np.intp,
 )
-_ARRAY = fields(memory=np.intp, owner=np.intp, items=np.intp, item_size=np.intp, data=np.intp)
-_SCRATCH_WORDS = 16
 
 
 @inline
@@ -96,7 +96,9 @@ def _read_buffer(row: Object, into: Floats) -> bool:
     if not _has_buffer(row) or _get_buffer(row, room, _WITH_STRIDES_AND_FORMAT):
         return False
     buffer = _at(room, _BUFFER)[0]
-    is_read = buffer.dimensions == 1 and _at(buffer.shape, np.intp)[0] == len(into)
+    # The arrays of ctypes give no strides, though asked for them.
+    is_flat = buffer.dimensions == 1 and buffer.strides != 0
+    is_read = is_flat and _at(buffer.shape, np.intp)[0] == len(into)
     if is_read:
         code, stride = _at(buffer.format, np.uint8)[0], _at(buffer.strides, np.intp)[0]
         if code == _DOUBLE:
@@ -116,17 +118,27 @@ def _copy(start: int, stride: int, kind: Any, into: Floats) -> None:
 
 
 @inline
-def new_array(values: Floats) -> Object:
-    """A copy, as float64."""
+def new_array(length: int) -> Object:
+    """Of float64, not filled. Calling `np.empty` would take as long as all the rest of a call."""
     room = _scratch()
-    _at(room, np.intp)[0] = len(values)
-    array = _new_array(1, room, 0, 0, _FLOAT64_NUMBER, 8)
-    if _address_of(array):
-        _describe_array(array, room)
-        start = _at(room, _ARRAY)[0].data
-        for index in range(len(values)):
-            _at(start + 8 * index, np.float64)[0] = values[index]
-    return array
+    _at(room, np.intp)[0] = length
+    return _new_array(1, room, 0, 0, _FLOAT64_NUMBER, 8)
+
+
+@intrinsic
+def doubles_of(_: Any, array: Any) -> Any:
+    """The values of a `new_array`. If there was no memory for it, there are none."""
+    result = float64[::1]
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        python = context.get_python_api(builder)
+        values = context.make_array(result)(context, builder)
+        with builder.if_then(cgutils.is_not_null(builder, arguments[0]), likely=True):
+            address = builder.bitcast(values._getpointer(), python.voidptr)
+            python.numba_array_adaptor(arguments[0], address)
+        return values._getvalue()
+
+    return result(OBJECT), emit
 
 
 @intrinsic
@@ -154,15 +166,10 @@ def _at(_: Any, address: Any, kind: Any) -> Any:
 
 @intrinsic
 def _scratch(_: Any) -> Any:
-    """Room on the stack of the calling function."""
+    """Room for a Py_buffer, on the stack of the calling function."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        words = cgutils.alloca_once(builder, cgutils.intp_t, _SCRATCH_WORDS)
+        words = cgutils.alloca_once(builder, cgutils.intp_t, _BUFFER.itemsize // np.intp().itemsize)
         return builder.ptrtoint(words, cgutils.intp_t)
 
     return intp(), emit
-
-
-@intrinsic
-def _address_of(_: Any, value: Any) -> Any:
-    return intp(OBJECT), lambda _, builder, __, given: builder.ptrtoint(*given, cgutils.intp_t)

@@ -1,5 +1,7 @@
 """NEAT as a whole, through `rlevo.Population`."""
 
+import array
+import ctypes
 import pickle
 import sys
 import weakref
@@ -119,6 +121,9 @@ FORMS = {
     "big-endian": lambda x: np.array(x, ">f8"),
     "reversed": lambda x: np.array(x[::-1])[::-1],
     "read-only": lambda x: np.frombuffer(np.array(x).tobytes()),
+    "array.array": lambda x: array.array("d", x),
+    "ctypes": lambda x: (ctypes.c_double * len(x))(*x),
+    "unaligned": lambda x: np.frombuffer(b" " + np.array(x).tobytes(), offset=1),
     "generator": lambda x: (each for each in x),
     "dict values": lambda x: dict(enumerate(x)).values(),
     "series": lambda x: pd.Series(x, index=range(len(x))[::-1]),

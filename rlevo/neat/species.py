@@ -38,8 +38,15 @@ def apportion(shares: NDArray[np.float64], total: int) -> Ints:
 @inline
 def distance(rules: Record, first: Links, second: Links) -> float:
     """Equation 1 of Stanley and Miikkulainen (2002)."""
-    left = right = matching = 0
+    matching = 0
     difference = 0.0
+    # Relatives start alike, and this loop is much quicker than the general one.
+    for index in range(np.uint64(min(len(first), len(second)))):
+        if first[index].innovation != second[index].innovation:
+            break
+        difference += abs(first[index].weight - second[index].weight)
+        matching += 1
+    left = right = matching
     while left < len(first) and right < len(second):
         if first[left].innovation == second[right].innovation:
             difference += abs(first[left].weight - second[right].weight)

@@ -1,59 +1,59 @@
-"""The command line, and Gymnasium in both directions."""
+"""Gymnasium in both directions, and a saved policy called from Python."""
 
-import os
 import tempfile
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
 import gymnasium
 
-from benchmarks.measuring import Row, command_seconds, rate, steps_per_second
+import rlevo
+from benchmarks.measuring import UNTESTED, Row, Speed, cpu_seconds, measure, training
 
-MAIN_JOB = ("run", "server-scheduling", "--method", "neat+q")
+_STEPS = 50_000
 
 
-def _alone(name: str, steps: int = 50_000) -> float:
-    """Steps per second, with actions drawn beforehand."""
-    environment = gymnasium.make(name)
+def _steps_per_second(name: str) -> float:
+    """With actions drawn beforehand, and without the checker, as rlevo makes it."""
+    environment = gymnasium.make(name, disable_env_checker=True)
     environment.reset(seed=0)
-    actions = [environment.action_space.sample() for _ in range(100)] * (steps // 100)
+    environment.action_space.seed(0)
+    actions = [environment.action_space.sample() for _ in range(100)] * (_STEPS // 100)
     actions = [action.item() if action.ndim == 0 else action for action in actions]
 
-    def play() -> int:
+    def play() -> None:
         for action in actions:
             _, _, terminated, truncated, _ = environment.step(action)
             if terminated or truncated:
                 environment.reset()
-        return steps
 
-    return rate(play)
+    return _STEPS / cpu_seconds(play)
+
+
+def _alone(name: str) -> Speed:
+    return partial(_steps_per_second, name)
+
+
+def _decisions_per_second() -> float:
+    with tempfile.TemporaryDirectory() as out:
+        rlevo.run("cart-pole", "neat", preset="quick", runs=1, jobs=1, out=out, progress=False)
+        (path,) = Path(out).glob("*/*/seed-0.json")
+        policy = rlevo.load(path)
+    observation = gymnasium.make("CartPole-v1").reset(seed=0)[0]
+    return _STEPS / cpu_seconds(list, map(policy, [observation] * _STEPS))
 
 
 def through_gymnasium() -> Iterator[Row]:
-    short = {"budget.steps": 200_000, "test.episodes": 1, "test.validation": 1}
+    short = UNTESTED | {"budget.steps": 2 * _STEPS}
     for name, methods in (
         ("CartPole-v1", ("neat", "neat+q", "q-learning")),
         ("Pendulum-v1", ("neat",)),
     ):
-        alone = _alone(name)
         for method in methods:
-            ours = steps_per_second(f"gym:{name}", method, settings=short)
-            yield Row(f"{method} on gym:{name}", ours, "steps/s", "the environment", ours / alone)
-    theirs = _alone("CartPole-v1")
+            measured = measure(training(f"gym:{name}", method, settings=short), _alone(name))
+            yield measured.row(f"{method} on gym:{name}", "steps/s", "the environment alone")
     for name in ("CartPole", "ServerScheduling"):
-        ours = _alone(f"rlevo.gym:rlevo/{name}-v0")
-        yield Row(f"rlevo/{name}-v0", ours, "steps/s", "CartPole-v1", ours / theirs)
-
-
-def commands() -> Iterator[Row]:
-    yield Row("rlevo --help", command_seconds("--help"), "s")
-    with tempfile.TemporaryDirectory() as folder:
-        options = {"cwd": folder, "env": os.environ | {"NUMBA_CACHE_DIR": folder}}
-        for cache, seed in (("cold", "0"), ("warm", "2")):
-            seconds = command_seconds(*MAIN_JOB, "--preset", "quick", "--seed", seed, **options)
-            yield Row(f"the main job, quick, {cache} cache", seconds, "s")
-        for command in ("plot", "report"):
-            yield Row(f"rlevo {command} of those runs", command_seconds(command, **options), "s")
-        for what, runs in (("1 run", "1"), ("2 runs", "2")):
-            job = (*MAIN_JOB, "--runs", runs, "--seed", runs)
-            one, two = (command_seconds(*job, "--jobs", n, "--out", n, **options) for n in "12")
-            yield Row(f"the main job, {what}, 2 jobs", two, "s", "1 job", one / two)
+        measured = measure(_alone(f"rlevo.gym:rlevo/{name}-v0"), _alone("CartPole-v1"))
+        yield measured.row(f"rlevo/{name}-v0", "steps/s", "CartPole-v1")
+    measured = measure(_decisions_per_second, _alone("CartPole-v1"))
+    yield measured.row("a loaded cart-pole policy", "calls/s", "the steps of CartPole-v1")

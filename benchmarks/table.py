@@ -1,45 +1,48 @@
-"""Prints one table. Name groups to run only those: python -m benchmarks.table breeding."""
+"""Prints one table. Every measuring process imports this module, so it imports groups late."""
 
-import multiprocessing
-import resource
-import sys
-from concurrent.futures import ProcessPoolExecutor
+import importlib
+from pathlib import Path
 
-from benchmarks import against_neat_python, interfaces, learners
-from benchmarks.measuring import Row
+import click
 
-GROUPS = {
-    group.__name__: group
-    for group in (
-        against_neat_python.whole_loop,
-        against_neat_python.breeding,
-        against_neat_python.python_fitness,
-        learners.main_job,
-        learners.growth,
-        interfaces.through_gymnasium,
-        interfaces.commands,
-    )
+from benchmarks.measuring import Row, rounded
+
+# By module, the functions that yield rows.
+_MODULES = {
+    "against_neat_python": ("whole_loop", "breeding", "python_fitness"),
+    "experiments": ("main_job", "learners", "baselines"),
+    "growth": ("ten_times", "sparse"),
+    "interfaces": ("through_gymnasium",),
+    "compiling": ("first_compile",),
+    "commands": ("start_up", "two_cores", "analysis"),
 }
+GROUPS = {group: module for module, groups in _MODULES.items() for group in groups}
+
+HEADER = "| What | rlevo | Against | Ratio | Peak MB | Memory ratio |\n|---|--:|---|--:|--:|--:|"
 
 
-def measure(name: str) -> tuple[list[Row], float]:
-    """The rows, and the peak megabytes of the process, with whatever it compares against."""
-    rows = list(GROUPS[name]())
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return rows, peak / (2**20 if sys.platform == "darwin" else 2**10)
+def line(row: Row) -> str:
+    ratio, memory_ratio = (rounded(each) if each else "" for each in (row.ratio, row.memory_ratio))
+    ours, megabytes = f"{rounded(row.ours)} {row.unit}", f"{row.megabytes:,.0f}"
+    return f"| {row.what} | {ours} | {row.against} | {ratio} | {megabytes} | {memory_ratio} |"
 
 
-def main() -> None:
-    print("| What | rlevo | Against | Ratio | Peak MB of the group |\n|---|--:|---|--:|--:|")
-    for name in sys.argv[1:] or GROUPS:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            rows, megabytes = process.submit(measure, name).result()
-        for row in rows:
-            ours = f"{float(f'{row.ours:.3g}'):,.10g} {row.unit}"
-            ratio = f"{row.ratio:.3g}" if row.ratio else ""
-            print(
-                f"| {row.what} | {ours} | {row.against} | {ratio} | {megabytes:.0f} |", flush=True
-            )
+@click.command(epilog=f"The groups: {', '.join(GROUPS)}.")
+@click.argument("groups", metavar="[GROUP]...", nargs=-1, type=click.Choice(list(GROUPS)))
+@click.option(
+    "--results",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default="results",
+    show_default=True,
+    help="The folder on which plot and report are timed.",
+)
+def main(groups: tuple[str, ...], results: Path) -> None:
+    """Measure the named groups of rows, or else all, and print a Markdown table."""
+    click.echo(HEADER)
+    for name in groups or GROUPS:
+        group = getattr(importlib.import_module(f"benchmarks.{GROUPS[name]}"), name)
+        for row in group(results) if name == "analysis" else group():
+            click.echo(line(row))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Every method of every experiment, in short runs."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from benchmarks.against_neat_python import PEER, USUAL_CART_POLE, cart_pole
 from benchmarks.measuring import Row, cpu_seconds, rounded, run_anew, training, warm
@@ -8,7 +9,10 @@ from rlevo.experiment.condition import Condition
 from rlevo.experiment.experiment import Experiment
 from rlevo.experiment.file import built_in
 
+_SHORT_SECONDS = 0.3
 _ENOUGH_SECONDS = 0.1
+# runs.csv rounds to this.
+_TICK_SECONDS = 1e-4
 
 Rates = dict[str, float]
 
@@ -32,14 +36,16 @@ def learners() -> Iterator[Row]:
 
 
 def _training_rates(name: str, methods: list[str]) -> Rates:
-    rates = {}
-    for method in methods:
-        table = run_anew(name, method, preset="quick")
-        if table.seconds.sum() < _ENOUGH_SECONDS / 2:
-            # Such a run is mostly the first calls of a process, and the clock's rounding.
-            table = run_anew(name, method, runs=3, preset="quick")
-        rates[method] = table.steps.sum() / table.seconds.sum()
+    table = run_anew(name, methods, preset="quick")
+    rates = _rates(table)
+    # The first calls of a process would be much of such a run.
+    if short := list(table.method[table.seconds < _SHORT_SECONDS]):
+        rates |= _rates(run_anew(name, short, preset="quick"))
     return rates
+
+
+def _rates(table: Any) -> Rates:
+    return dict(zip(table.method, table.steps / table.seconds.clip(_TICK_SECONDS), strict=True))
 
 
 def baselines() -> Iterator[Row]:

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import rlevo
 
@@ -99,7 +100,8 @@ def rate(work: Callable[..., float], *arguments: Any) -> Speed:
 
 def run_anew(experiment: str, methods: Any = (), runs: int = 1, **options: Any) -> Any:
     """The table of `rlevo.run`, on one core, with no earlier results to reuse."""
-    with tempfile.TemporaryDirectory() as out:
+    # Its `seconds` are then CPU time, like those of whatever it is compared with.
+    with tempfile.TemporaryDirectory() as out, patch("time.perf_counter", time.process_time):
         options |= {"jobs": 1, "out": out, "progress": False, "seed": 2_000_000}
         return rlevo.run(experiment, methods, runs=runs, **options)
 

@@ -11,9 +11,9 @@ from numba import float64, intc, intp, types, ulong, void
 from numba.core import cgutils
 from numba.extending import NativeValue, box, intrinsic, models, register_model, unbox
 from numba.np.arrayobj import populate_array
+from numpy.typing import NDArray
 
 from rlevo.jit import fields, inline
-from rlevo.lanes import Floats
 
 Object = Any
 
@@ -65,7 +65,7 @@ _BUFFER = fields(
 
 
 @inline
-def read_numbers(row: Object, into: Floats) -> bool:
+def read_numbers(row: Object, into: NDArray[np.float32]) -> bool:
     """Copy a flat list, tuple or array of just the right length. Returns whether it was one."""
     kind = _type_of(row)
     is_plain = _flags_of(kind) & _LIST_OR_TUPLE
@@ -77,7 +77,7 @@ def read_numbers(row: Object, into: Floats) -> bool:
 
 
 @inline
-def _read_items(row: Object, into: Floats) -> bool:
+def _read_items(row: Object, into: NDArray[np.float32]) -> bool:
     if _length(row) != len(into):
         return False
     for index in range(len(into)):
@@ -91,7 +91,7 @@ def _read_items(row: Object, into: Floats) -> bool:
 
 
 @inline
-def _read_buffer(row: Object, into: Floats) -> bool:
+def _read_buffer(row: Object, into: NDArray[np.float32]) -> bool:
     room = _scratch()
     if not _has_buffer(row) or _get_buffer(row, room, _WITH_STRIDES_AND_FORMAT):
         return False
@@ -112,7 +112,7 @@ def _read_buffer(row: Object, into: Floats) -> bool:
 
 
 @inline
-def _copy(start: int, stride: int, kind: Any, into: Floats) -> None:
+def _copy(start: int, stride: int, kind: Any, into: NDArray[np.float32]) -> None:
     for index in range(len(into)):
         into[index] = _at(start + index * stride, kind)[0]
 

@@ -86,6 +86,26 @@ def test_continuous_actions_get_the_methods_that_fit(capsys):
         run(["neat+q"], continuous=True)
 
 
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_controls_reach_their_bounds_and_never_pass_them(kind):
+    given = []
+
+    class Narrow(Guess):
+        def __init__(self):
+            super().__init__()
+            # In float32, both of these round outward.
+            self.action_space = spaces.Box(-0.1, 0.3, (1, 2), kind)
+
+        def step(self, action):
+            given.append(action)
+            return super().step(action)
+
+    gymnasium.register(f"Narrow-{kind.__name__}-v0", Narrow, max_episode_steps=5)
+    rlevo.run(f"gym:Narrow-{kind.__name__}-v0", "neat", settings=SMALL, **OPTIONS)
+    assert (np.min(given), np.max(given)) == (kind(-0.1), kind(0.3))
+    assert {each.dtype for each in given} == {np.dtype(kind)}
+
+
 def test_a_saved_policy_takes_raw_observations():
     run(["neat"])
     policy = rlevo.load(next(Path("results").rglob("seed-0.json")))

@@ -58,7 +58,8 @@ def two_cores() -> Iterator[Row]:
 
 
 def analysis(results: Path) -> Iterator[Row]:
-    if not (runs := len(list(results.rglob("seed-*.csv")))):
+    runs = sum(len(index.read_bytes().splitlines()[1:]) for index in results.rglob("runs.csv"))
+    if not runs:
         print(f"Left out: plot and report, since {results} holds no runs.", file=sys.stderr)
         return
     for name in ("plot", "report"):

@@ -127,27 +127,35 @@ def start_episode(world: World, port: Port, key: int, slot: int) -> int:
     return reset(world, port, slot)
 
 
+class Episode(NamedTuple):
+    """An episode as far as it has been played."""
+
+    last: Step
+    total_reward: float
+    steps: int
+    # After termination: how many of the other actors have been told.
+    settled: int
+    is_over: bool
+
+
+NO_EPISODE = Episode(Step(0.0, 1.0, 0, True, False), 0.0, 0, 0, True)
+
+
 @inline
-def play(
-    world: World, port: Port, player: Player, member: int, key: int, slot: int
-) -> tuple[float, int]:
-    """One episode. Returns its score, which is not finite if a reward was not, and its length."""
-    begin(player, port, member)
-    seat = seat_of(player, member)
-    last = Step(0.0, 1.0, start_episode(world, port, key, slot), False, False)
-    total_reward = 0.0
-    steps = 0
-    settled = 0
-    while True:
-        action = decide(player, seat, port, last)
-        if not (last.terminated or last.truncated):
-            last = step(world, port, action)
-            total_reward += last.reward
-            steps += 1
-        elif last.terminated and settled < port.actors - 1:
-            settled += 1
-            actor = (last.actor + 1) % port.actors
-            last = Step(unpaid(world, actor), 1.0, actor, True, False)
-        else:
-            break
-    return score(world, total_reward) if np.isfinite(total_reward) else np.nan, steps
+def new_episode(world: World, port: Port, key: int, slot: int) -> Episode:
+    first = Step(0.0, 1.0, start_episode(world, port, key, slot), False, False)
+    return Episode(first, 0.0, 0, 0, False)
+
+
+@inline
+def after(world: World, port: Port, episode: Episode, action: int) -> Episode:
+    """What follows the player's decision."""
+    last, total_reward, steps, settled, _ = episode
+    if not (last.terminated or last.truncated):
+        last = step(world, port, action)
+        return Episode(last, total_reward + last.reward, steps + 1, settled, False)
+    if last.terminated and settled < port.actors - 1:
+        actor = (last.actor + 1) % port.actors
+        last = Step(unpaid(world, actor), 1.0, actor, True, False)
+        return Episode(last, total_reward, steps, settled + 1, False)
+    return Episode(last, total_reward, steps, settled, True)

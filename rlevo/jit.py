@@ -26,6 +26,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # One element of a structured array: named fields that a kernel can assign to.
 Record = Any
 
+_NUMBER = int | float
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 # Without the runtime, arrays held in tuples are not reference-counted at every call.
 _INLINE = {**_OPTIONS, "forceinline": True, "_nrt": False}
@@ -54,7 +55,8 @@ def record(layout: np.dtype) -> Record:
 
 def as_record(settings: Section, **more: float) -> Record:
     """The numbers and flags among `settings`, and `more`, for a kernel."""
-    values = {key: value for key, value in settings if isinstance(value, int | float)} | more
+    values = {key: value for key, value in vars(settings).items() if isinstance(value, _NUMBER)}
+    values |= more
     layout = fields(**{key: type(value) for key, value in values.items()})
     return np.array([tuple(values.values())], layout)[0]
 
@@ -67,6 +69,11 @@ def _layout(*types: tuple[str, type]) -> np.dtype:
 
 def fields(**types: Any) -> np.dtype:
     return _layout(*types.items())
+
+
+def compiled_here(module: str) -> None:
+    """For a module of intrinsics alone: an edit to it makes the kernels that use it stale."""
+    _compiled_modules.add(module)
 
 
 def inline(function: Function) -> Function:

@@ -3,6 +3,7 @@
 Numba's automatic vectoriser does not keep a sum of 16 lanes in a register across a loop.
 """
 
+import ctypes
 import math
 import operator
 from collections.abc import Callable
@@ -35,7 +36,7 @@ def aligned_zeros(*shape: int) -> Floats:
     """An array that starts on a cache line, so that no vector straddles two."""
     size = math.prod(shape)
     memory = np.zeros(size + LANES, np.float32)
-    start = -memory.ctypes.data % 64 // 4
+    start = -ctypes.addressof(ctypes.c_char.from_buffer(memory)) % 64 // 4
     return memory[start : start + size].reshape(shape)
 
 
@@ -143,6 +144,23 @@ def one_hot(builder: Any, lane: Any, value: Any) -> Any:
     return builder.select(is_wanted, _spread(builder, value), _floats(0.0))
 
 
+@intrinsic
+def packed(_: Any, numbers: Any) -> Any:
+    """A tuple of up to 16 floats in the first lanes, and 0 in the others.
+
+    A vector that was stored lane by lane cannot be loaded until all earlier work has ended.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lanes = _floats(0.0)
+        for lane, number in enumerate(cgutils.unpack_tuple(builder, arguments[0])):
+            number = context.cast(builder, number, numbers[lane], float32)
+            lanes = builder.insert_element(lanes, number, _ints.element(lane))
+        return lanes
+
+    return _lanes(numbers), emit
+
+
 @_primitive(_lanes(_lanes, _lanes, _lanes))
 def multiply_add(builder: Any, left: Any, right: Any, addend: Any) -> Any:
     return _call(builder, "llvm.fmuladd.v16f32", _floats, left, right, addend)
@@ -189,23 +207,6 @@ def find(builder: Any, lanes: Any, value: Any) -> Any:
     matches = builder.fcmp_ordered("==", lanes, _spread(builder, value))
     bits = builder.zext(builder.bitcast(matches, ir.IntType(LANES)), ir.IntType(64))
     return builder.cttz(bits, cgutils.false_bit)
-
-
-@_primitive(int64(int64, int64))
-def expecting(builder: Any, value: Any, guess: Any) -> Any:
-    """`value`, through a branch on whether it equals `guess`.
-
-    The processor predicts the branch, and so goes on with the guess before the value is known.
-    """
-
-    def hidden(number: Any) -> Any:
-        # Empty assembly keeps the optimiser from seeing that both sides give the same.
-        return builder.asm(ir.FunctionType(number.type, [number.type]), "", "=r,0", [number], True)
-
-    result = cgutils.alloca_once_value(builder, value)
-    with builder.if_then(builder.icmp_signed("==", value, hidden(guess))):
-        builder.store(hidden(guess), result)
-    return builder.load(result)
 
 
 @_primitive(_lanes(_lanes))

@@ -1,8 +1,8 @@
-"""Plays rounds of episodes. It is the only compiled loop that knows both world and player."""
+"""Plays rounds of episodes, in a compiled loop that joins a world and a player."""
 
 import functools
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +11,20 @@ from numpy.typing import NDArray
 
 from rlevo.domain import Domain, World
 from rlevo.errors import RlevoError
-from rlevo.interface import Player, Port, new_port, play, solved
-from rlevo.jit import Record, cause_of, fields, kernel, record
+from rlevo.interface import (
+    Episode,
+    Player,
+    Port,
+    after,
+    begin,
+    decide,
+    new_episode,
+    new_port,
+    score,
+    seat_of,
+    solved,
+)
+from rlevo.jit import Record, cause_of, fields, inline, kernel, record
 from rlevo.methods.contract import Progress, Work
 from rlevo.methods.selection import Selection, new_selection, next_member, tally
 from rlevo.streams import Purpose, key
@@ -20,7 +32,10 @@ from rlevo.streams import Purpose, key
 UNLIMITED = 2**62
 
 _TERMS = fields(key=np.int64, first_slot=np.int64, shared=bool, max_steps=np.int64, stops=bool)
-_STATE = fields(played=np.int64, end=np.int64, steps=np.int64, solver=np.int64, over=bool)
+# A round `failed` if a score was not finite.
+_STATE = fields(
+    played=np.int64, end=np.int64, steps=np.int64, solver=np.int64, over=bool, failed=bool
+)
 _SECONDS_PER_CALL = 0.1
 
 
@@ -44,22 +59,23 @@ def new_round(
 ) -> Round:
     """With `shared`, every member's nth episode is the same."""
     terms = np.array([(key, first_slot, shared, max_steps, stops_at_solution)], _TERMS)[0]
+    return Round(selection, terms, _new_state(episodes), np.zeros(episodes))
+
+
+def part_of(round_: Round, episodes: int) -> Round:
+    """The same scores and tallies, with a count of its own that ends after `episodes`."""
+    return round_._replace(state=_new_state(episodes))
+
+
+def _new_state(episodes: int) -> Record:
     state = record(_STATE)
     state["end"], state["solver"] = episodes, -1
-    return Round(selection, terms, state, np.zeros(episodes))
-
-
-def part_of(round_: Round, first: int, end: int) -> Round:
-    """The episodes that a range of members play in an off-line round."""
-    members, episodes = len(round_.selection.tallies), len(round_.scores)
-    state = record(_STATE)
-    state["played"], state["end"] = (-(-each * episodes // members) for each in (first, end))
-    state["solver"] = -1
-    return round_._replace(state=state)
+    return state
 
 
 def mean_score(round_: Round) -> float:
-    return float(round_.scores[: round_.state["played"]].mean())
+    played = int(round_.state["played"])
+    return float(round_.scores[:played].sum()) / played
 
 
 class Arena:
@@ -75,23 +91,31 @@ class Arena:
 
     def play(self, player: Player, round_: Round, world: World = None) -> Iterator[float]:
         """Play to the end of the round, pausing to yield the share of it that is done."""
-        state = round_.state
+        world = world or self.world
+        play = functools.partial(_play, world, self.port, player, round_)
+        for _ in self.in_bursts(play, round_, world):
+            yield round_.state["played"] / len(round_.scores)
+
+    def in_bursts(
+        self, play: Callable[[int], None], round_: Round, world: World = None
+    ) -> Iterator[None]:
+        """Call `play` with the steps that it may take, until the round is over. Yields between."""
         while True:
             start = time.perf_counter()
             try:
-                _play(world or self.world, self.port, player, round_, self._steps_per_call)
+                play(self._steps_per_call)
             except NumbaError as error:
                 raise RlevoError(
                     f"{self.domain.name} does not compile: {cause_of(error)}"
                 ) from error
-            if not np.isfinite(round_.scores[state["played"] - 1]):
+            if round_.state["failed"]:
                 self.domain.check(world or self.world)
                 raise RlevoError(f"the domain {self.domain.name} gave a NaN or infinite number")
-            if state["over"]:
+            if round_.state["over"]:
                 return
             was_quick = time.perf_counter() - start < _SECONDS_PER_CALL
             self._steps_per_call = int(self._steps_per_call * (2 if was_quick else 0.7)) + 1
-            yield state["played"] / len(round_.scores)
+            yield
 
     def judge(
         self, player: Player, members: int, episodes: int, key: int, done: float = 1.0
@@ -120,20 +144,46 @@ class Arena:
         return {"test_score": float(scores[0]), **self.measure(player)}
 
 
+@inline
+def is_due(round_: Round, pause_at: int) -> bool:
+    return not round_.state.over and round_.state.steps < pause_at
+
+
+@inline
+def open_episode(
+    world: World, port: Port, player: Player, round_: Round, number: int, member: int
+) -> Episode:
+    terms = round_.terms
+    slot = round_.selection.tallies[member].count if terms.shared else number
+    begin(player, port, member)
+    return new_episode(world, port, terms.key, terms.first_slot + slot)
+
+
+@inline
+def close_episode(world: World, round_: Round, number: int, member: int, episode: Episode) -> None:
+    """Note its score, which is not finite if a reward was not."""
+    terms, state = round_.terms, round_.state
+    result = score(world, episode.total_reward) if np.isfinite(episode.total_reward) else np.nan
+    tally(round_.selection, member, result)
+    round_.scores[number] = result
+    state.played += 1
+    state.steps += episode.steps
+    state.failed |= not np.isfinite(result)
+    if terms.stops and solved(world):
+        state.solver = member
+    is_used_up = state.played == state.end or state.steps >= terms.max_steps
+    state.over = is_used_up or state.solver >= 0 or state.failed
+
+
 @kernel
 def _play(world: World, port: Port, player: Player, round_: Round, steps_allowed: int) -> None:
     """Go on with the round, until it is over or has used `steps_allowed` more steps."""
-    selection, terms, state = round_.selection, round_.terms, round_.state
-    pause_at = state.steps + steps_allowed
-    while not state.over and state.steps < pause_at:
-        member = next_member(selection, state.played, len(round_.scores))
-        slot = selection.tallies[member].count if terms.shared else state.played
-        score, steps = play(world, port, player, member, terms.key, terms.first_slot + slot)
-        tally(selection, member, score)
-        round_.scores[state.played] = score
-        state.played += 1
-        state.steps += steps
-        if terms.stops and solved(world):
-            state.solver = member
-        is_used_up = state.played == state.end or state.steps >= terms.max_steps
-        state.over = is_used_up or state.solver >= 0 or not np.isfinite(score)
+    pause_at = round_.state.steps + steps_allowed
+    while is_due(round_, pause_at):
+        number = round_.state.played
+        member = next_member(round_.selection, number, len(round_.scores))
+        episode = open_episode(world, port, player, round_, number, member)
+        seat = seat_of(player, member)
+        while not episode.is_over:
+            episode = after(world, port, episode, decide(player, seat, port, episode.last))
+        close_episode(world, round_, number, member, episode)

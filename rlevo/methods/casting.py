@@ -10,7 +10,7 @@ from rlevo.methods.contract import Outcome, Work
 from rlevo.methods.log import Log
 from rlevo.methods.sections import NetworkSettings
 from rlevo.networks.acting import new_adapter
-from rlevo.networks.bank import Bank, inputs_read
+from rlevo.networks.bank import Bank, count_readers
 from rlevo.networks.decoding import decode
 from rlevo.networks.files import network_file, read_network
 from rlevo.networks.links import Genomes, Links, Shape, joined
@@ -51,9 +51,11 @@ class Casting:
         spaces = arena.spaces
         self.arena = arena
         self.td = td.model_copy(update={"scale": td.scale * spaces.reward_unit})
-        self._input_groups = arena.domain.input_groups()
+        groups = arena.domain.input_groups()
+        self._input_groups = {name: np.array(group, np.int64) for name, group in groups.items()}
         self.linear = network.output == "linear"
         self.coding = coding_for(spaces, network.bins)
+        self._observed_of_input = np.arange(len(self.coding.scale)).repeat(self.coding.bins or 1)
         self.decoding = Decoding(action="lowest" if td.scale < 0 else "highest")
         if spaces.controls:
             low, high = zip(*spaces.controls, strict=True)
@@ -65,20 +67,14 @@ class Casting:
         bank = decode(genomes, self.shape)
         return new_player(bank, self.adapter, self.arena.port, self.td, self.linear, saved_episodes)
 
-    def double(self, player: NetworkPlayer, port: Port) -> NetworkPlayer:
-        """The same learning networks, for another thread."""
-        return new_player(player.bank, self.adapter, port, self.td, self.linear)
-
     def frozen(self, genomes: Genomes) -> NetworkPlayer:
         return new_player(decode(genomes, self.shape), self.adapter, self.arena.port, FROZEN)
 
     def sizes(self, bank: Bank) -> dict[str, float]:
         """The mean size of the networks, without the parts that reach no output."""
         count = len(bank.extents)
-        widths = self.coding.bins or [1] * len(self.coding.scale)
-        first_inputs = np.cumsum(widths) - widths
-        is_read = np.logical_or.reduceat(inputs_read(bank), first_inputs, axis=1)
-        readers = is_read.sum(axis=0)
+        readers = np.zeros(len(self.coding.scale), np.int64)
+        count_readers(bank, self._observed_of_input, readers, np.full(len(readers), -1))
         return {
             "hidden_nodes": bank.extents["nodes"].sum() / count - self.shape.outputs,
             "links": bank.extents["links"].sum() / count,

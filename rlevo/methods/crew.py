@@ -1,62 +1,90 @@
-"""Plays one round on several cores, where no episode depends on another member's."""
+"""Shares an off-line round among cores. No episode of it depends on another member's."""
 
+import functools
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
-import numpy as np
-
-from rlevo.interface import Player, Port
 from rlevo.methods.arena import Arena, Round, part_of
+from rlevo.methods.pairs import new_claims, play_pair
+from rlevo.methods.selection import first_episode
+from rlevo.td.network_player import NetworkPlayer, double
 
-# Several parts for each core, since some members take longer than others.
-_PARTS_PER_CORE = 10
+# Several for each core, since some members take longer than others.
+_PARTS_PER_CORE = 8
 # A shorter round is over before threads would pay.
 _LEAST_SECONDS = 0.01
 
 
+class _Part(NamedTuple):
+    members: range
+    round_: Round
+
+
 class Crew:
-    """An arena per core. The result is that of a single arena, bit for bit."""
+    """Two arenas per core. The result is that of a single arena, bit for bit."""
 
     def __init__(self, arena: Arena, cores: int) -> None:
-        self._arenas = [arena, *(Arena(arena.domain, arena.seed) for _ in range(cores - 1))]
+        new = functools.partial(Arena, arena.domain, arena.seed)
+        self._arenas = [(new(), new()) for _ in range(cores)]
         self._work_seconds = 0.0
 
-    def play(
-        self, player: Player, double: Callable[[Port], Player], round_: Round
-    ) -> Iterator[float]:
-        """`double` makes a player with the same members, and scratch memory of its own."""
+    def play(self, player: NetworkPlayer, round_: Round) -> Iterator[float]:
+        """Like `Arena.play`, but past a limit of steps it plays other episodes than that would."""
         start = time.process_time()
         if len(self._arenas) == 1 or self._work_seconds < _LEAST_SECONDS:
-            yield from self._arenas[0].play(player, round_)
+            parts = [_Part(range(len(round_.selection.tallies)), round_)]
+            pauses = self._work(self._arenas[0], player, parts)
         else:
-            yield from self._play_in_parts(double, round_)
+            parts = _split(round_, _PARTS_PER_CORE * len(self._arenas))
+            pauses = self._work_in_threads(player, parts)
+        for _ in pauses:
+            for count in ("played", "steps"):
+                round_.state[count] = sum(part.round_.state[count] for part in parts)
+            yield round_.state["played"] / len(round_.scores)
         self._work_seconds = time.process_time() - start
 
-    def _play_in_parts(self, double: Callable[[Port], Player], round_: Round) -> Iterator[float]:
-        members = np.arange(len(round_.selection.tallies))
-        groups = np.array_split(members, min(len(members), _PARTS_PER_CORE * len(self._arenas)))
-        parts = [part_of(round_, group[0], group[-1] + 1) for group in groups]
+    def _work(
+        self, arenas: tuple[Arena, Arena], player: NetworkPlayer, parts: Iterable[_Part]
+    ) -> Iterator[None]:
+        left, right = arenas
+        sides = left.world, left.port, player, right.world, right.port, double(player)
+        for members, round_ in parts:
+            claims = new_claims(members.start)
+            play = functools.partial(play_pair, *sides, round_, claims, members.stop)
+            yield from left.in_bursts(play, round_)
+
+    def _work_in_threads(self, player: NetworkPlayer, parts: list[_Part]) -> Iterator[None]:
         waiting = iter(parts)
         stop = threading.Event()
 
-        def work(arena: Arena) -> None:
-            player = double(arena.port)
-            for part in waiting:
-                for _ in arena.play(player, part):
-                    if stop.is_set():
-                        return
+        def work(arenas: tuple[Arena, Arena]) -> None:
+            for _ in self._work(arenas, double(player), takewhile(lambda _: not stop.is_set(), waiting)):
+                if stop.is_set():
+                    return
 
         with ThreadPoolExecutor(len(self._arenas)) as threads:
             try:
-                working = {threads.submit(work, arena) for arena in self._arenas}
+                working = {threads.submit(work, arenas) for arenas in self._arenas}
                 while working:
                     finished, working = wait(working, 0.2, FIRST_EXCEPTION)
                     for each in finished:
                         each.result()
-                    round_.state["played"] = round_.selection.tallies["count"].sum()
-                    round_.state["steps"] = sum(part.state["steps"] for part in parts)
-                    yield round_.state["played"] / len(round_.scores)
+                    yield
             finally:
                 stop.set()
+
+
+def _split(round_: Round, count: int) -> list[_Part]:
+    """Parts of an even number of members, so that both sides of a pair end together."""
+    members, episodes = len(round_.selection.tallies), len(round_.scores)
+    size = 2 * -(-members // (2 * count))
+    edges = [*range(0, members, size), members]
+    firsts = [first_episode(edge, members, episodes) for edge in edges]
+    return [
+        _Part(range(*span), part_of(round_, end - first))
+        for span, (first, end) in zip(pairwise(edges), pairwise(firsts), strict=True)
+    ]

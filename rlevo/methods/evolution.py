@@ -1,7 +1,5 @@
 """The one evolution loop. FS-NEAT, NEAT+Q, on-line selection and replay are its settings."""
 
-from functools import partial
-
 import numpy as np
 
 from rlevo.domain import Domain
@@ -52,8 +50,8 @@ class Loop:
         self.solved = False
         # In each of these cases, what an episode does depends on other networks' episodes.
         is_serial = self.evolution.selection != "off-line" or self.evolution.replay
-        may_stop = domain.can_be_solved() or settings.budget.steps
-        self.crew = Crew(self.arena, 1 if is_serial or may_stop or domain.is_own else cores.get())
+        is_alone = is_serial or domain.can_be_solved() or domain.is_own
+        self.crew = None if is_alone else Crew(self.arena, cores.get())
 
     def evolve(self, saved: Snapshot | None) -> Work[Candidate | None]:
         """Returns the final champion, or None if a whole generation diverged."""
@@ -83,15 +81,13 @@ class Loop:
 
     def _live(self, born: Genomes) -> Work[tuple[Round, Genomes]]:
         """Play one generation's episodes, and log them."""
-        player = self.casting.learner(born, self.evolution.replay if self.learns else 0)
-        if self.journal.state["length"]:
-            for member in range(self.evolution.population):
-                replay(player, self.journal, member)
-                yield Progress(self._done(0))
-        self.journal = player.journal
-        round_ = self._new_round()
-        for share in self.crew.play(player, partial(self.casting.double, player), round_):
-            yield Progress(self._done(share, int(round_.state["steps"])))
+        steps_left = self.max_steps - self.log.steps
+        # Only a single arena can stop exactly where the budget ends.
+        may_end = steps_left * max(self.log.entries, 1) < 2 * self.log.steps
+        crew = None if may_end else self.crew
+        round_, player = yield from self._play(born, crew or self.arena)
+        if crew and round_.state["steps"] >= steps_left:
+            round_, player = yield from self._play(born, self.arena)
         learned = with_learned_weights(born, player.bank) if self.learns else born
         probed = {}
         if self.evolution.probe:
@@ -99,6 +95,18 @@ class Loop:
             probed["learned_score"] = yield from self._probe(learned)
         self._log(round_, player, probed)
         return round_, learned
+
+    def _play(self, born: Genomes, stage: Arena | Crew) -> Work[tuple[Round, NetworkPlayer]]:
+        player = self.casting.learner(born, self.evolution.replay if self.learns else 0)
+        if self.journal.state["length"]:
+            for member in range(self.evolution.population):
+                replay(player, self.journal, member)
+                yield Progress(self._done(0))
+        self.journal = player.journal
+        round_ = self._new_round()
+        for share in stage.play(player, round_):
+            yield Progress(self._done(share, int(round_.state["steps"])))
+        return round_, player
 
     def _new_round(self) -> Round:
         evolution, seed, generation = self.evolution, self.arena.seed, self.log.entries

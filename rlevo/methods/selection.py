@@ -53,6 +53,12 @@ def new_selection(
 
 
 @inline
+def first_episode(member: int, members: int, episodes: int) -> int:
+    """Of an off-line round, in which members play in turn, all their episodes at once."""
+    return -(-member * episodes // members)
+
+
+@inline
 def next_member(selection: Selection, episode: int, episodes: int) -> int:
     members = len(selection.tallies)
     kind, tree = selection.rule.kind, selection.tree

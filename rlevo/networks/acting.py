@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rlevo.hints import short_range
 from rlevo.jit import inline
 from rlevo.lanes import (
     LANES,
@@ -54,11 +55,11 @@ def new_adapter(coding: Coding, decoding: Decoding) -> Adapter:
 @inline
 def write_inputs(adapter: Adapter, network: Network, observation: Floats, frame: Floats) -> None:
     if len(adapter.bins) == 0:
-        for block in range(0, len(adapter.scale), LANES):
+        for block in short_range(0, len(adapter.scale), LANES):
             shifted = load(observation, block) - load(adapter.offset, block)
             store(frame, INPUTS_AT + block, shifted * load(adapter.scale, block))
         return
-    for block in range(0, network.shape.inputs, LANES):
+    for block in short_range(0, network.shape.inputs, LANES):
         store(frame, INPUTS_AT + block, splat(0))
     first = INPUTS_AT
     for index in range(len(adapter.bins)):
@@ -89,7 +90,7 @@ def greedy_action(adapter: Adapter, network: Network, frame: Floats, mask: Float
     """The best allowed output. Sums are compared, since saturated values would tie."""
     action = 0
     best = np.float32(-np.inf)
-    for block in range(0, network.shape.outputs, LANES):
+    for block in short_range(0, network.shape.outputs, LANES):
         merit = load(frame, network.layout.sums_at + block) * splat(adapter.sign)
         merit = where_positive(load(mask, block), at_least(merit, splat(_LOWEST)), splat(-np.inf))
         top = highest(merit)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rlevo.jit import fields, view
+from rlevo.jit import fields, inline, kernel, view
 from rlevo.lanes import LANES, Floats, aligned_zeros
 from rlevo.networks.links import Genomes, Ints, Shape
 
@@ -21,7 +21,12 @@ INPUTS_AT = LANES
 
 # A bundle `activates` its block if a later one reads a node that it completes, or it is the last.
 BUNDLE = fields(
-    first_row=np.uint32, end_row=np.uint32, block=np.uint32, from_nodes=bool, activates=bool
+    first_row=np.uint32,
+    end_row=np.uint32,
+    block=np.uint32,
+    from_nodes=bool,
+    activates=bool,
+    serves=np.int64,
 )
 EXTENT = fields(
     first_bundle=np.int64,
@@ -49,8 +54,8 @@ class Bank(NamedTuple):
     layout: Layout
     extents: NDArray[Any]
     bundles: NDArray[Any]
-    # Per network and output: how many of the bundles it depends on.
-    reach: NDArray[np.uint32]
+    # Per row, as for a bundle: the `output_bit` of each output that depends on it.
+    serves: Ints
     # Per row: the source's place in the frame. Per row and lane: the weight, and 1 for a link.
     sources: NDArray[np.uint32]
     weights: Floats
@@ -66,10 +71,16 @@ class Network(NamedTuple):
     layout: Layout
     nodes: int
     bundles: NDArray[Any]
-    reach: NDArray[np.uint32]
+    serves: Ints
     sources: NDArray[np.uint32]
     weights: Floats
     linked: Floats
+
+
+@inline
+def output_bit(output: int) -> int:
+    """Past 64 outputs some share a bit, which only lets fewer rows be skipped."""
+    return 1 << (output & 63)
 
 
 @view
@@ -80,7 +91,7 @@ def network_of(bank: Bank, member: int) -> Network:
         bank.layout,
         extent.nodes,
         bank.bundles[extent.first_bundle : extent.end_bundle],
-        bank.reach[member],
+        bank.serves[extent.first_row : extent.end_row],
         bank.sources[extent.first_row : extent.end_row],
         bank.weights[extent.first_row * LANES : extent.end_row * LANES],
         bank.linked[extent.first_row * LANES : extent.end_row * LANES],
@@ -94,12 +105,15 @@ def with_learned_weights(genomes: Genomes, bank: Bank) -> Genomes:
     return Genomes(links, genomes.starts)
 
 
-def inputs_read(bank: Bank) -> NDArray[np.bool_]:
-    """By network and input: whether it can affect an output."""
-    rows = bank.extents["end_row"] - bank.extents["first_row"]
-    is_read = np.zeros((len(rows), bank.layout.sums_at), np.bool_)
-    is_read[np.arange(len(rows)).repeat(rows), bank.sources[: rows.sum()]] = True
-    return is_read[:, INPUTS_AT : INPUTS_AT + bank.shape.inputs]
+@kernel
+def count_readers(bank: Bank, value_of_input: Ints, readers: Ints, last_reader: Ints) -> None:
+    """Add up, for each observed value, the networks in which it can affect an output."""
+    for member in range(len(bank.extents)):
+        for source in network_of(bank, member).sources:
+            if 0 <= source - INPUTS_AT < bank.shape.inputs:
+                value = value_of_input[source - INPUTS_AT]
+                readers[value] += last_reader[value] != member
+                last_reader[value] = member
 
 
 def new_frames(bank: Bank, count: int) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from rlevo.jit import allocating_kernel, fields, inline, kernel
 from rlevo.lanes import LANES, aligned_zeros, padded
-from rlevo.networks.bank import BIAS_AT, BUNDLE, EXTENT, INPUTS_AT, Bank, Layout
+from rlevo.networks.bank import BIAS_AT, BUNDLE, EXTENT, INPUTS_AT, Bank, Layout, output_bit
 from rlevo.networks.links import Genomes, Ints, Links, Shape, first_hidden, genome, number_nodes
 
 # Where a link goes: its source's depth and place in the frame, and its target's place.
@@ -30,7 +30,7 @@ def decode(genomes: Genomes, shape: Shape) -> Bank:
         Layout(values_at, values_at + span, values_at + 2 * span, values_at + 3 * span),
         extents,
         bundles=np.empty(len(order), BUNDLE),
-        reach=np.zeros((len(extents), shape.outputs), np.uint32),
+        serves=np.zeros(len(order), np.int64),
         sources=np.empty(len(order), np.uint32),
         weights=np.empty(0, np.float32),
         linked=np.empty(0, np.float32),
@@ -38,10 +38,9 @@ def decode(genomes: Genomes, shape: Shape) -> Bank:
     )
     rows = _form_rows(bank, places, order, np.full(span // LANES, -1))
     weights, linked = aligned_zeros(2, rows * LANES)
-    used = bank.homes[order]
-    weights[used] = links["weight"][order]
-    linked[used] = 1
-    return bank._replace(weights=weights, linked=linked)
+    bank = bank._replace(weights=weights, linked=linked)
+    _fill_rows(bank, links, places, order, np.empty(span, np.int64))
+    return bank
 
 
 @allocating_kernel
@@ -157,8 +156,6 @@ def _form_rows(bank: Bank, places: Any, order: Ints, droppable: Ints) -> int:
             rows += 1
         if place.awaited:
             droppable[block] = -1
-        if place.target < bank.shape.outputs:
-            bank.reach[member, place.target] = bundles - extent.first_bundle
         bank.homes[index] = (rows - 1) * LANES + place.target % LANES
         bank.bundles[bundles - 1].end_row = rows - extent.first_row
         extent.end_bundle = bundles
@@ -173,3 +170,25 @@ def _open(bundle: Any, first_row: int, block: int, depth: int) -> None:
     bundle.block = block * LANES
     bundle.from_nodes = depth > 0
     bundle.activates = True
+    bundle.serves = 0
+
+
+@kernel
+def _fill_rows(bank: Bank, links: Links, places: Any, order: Ints, served: Ints) -> None:
+    """From the deepest links back, put in each weight, and note which outputs depend on it."""
+    member = bundle = -1
+    for index in order[::-1]:
+        place, row = places[index], bank.homes[index] // LANES
+        bank.weights[bank.homes[index]] = links[index].weight
+        bank.linked[bank.homes[index]] = 1
+        extent = bank.extents[place.member]
+        if place.member != member:
+            member, bundle = place.member, extent.end_bundle - 1
+            for node in range(extent.nodes):
+                served[node] = output_bit(node) if node < bank.shape.outputs else 0
+        if row < extent.first_row + bank.bundles[bundle].first_row:
+            bundle -= 1
+        bank.bundles[bundle].serves |= served[place.target]
+        bank.serves[row] |= served[place.target]
+        if place.source >= bank.layout.values_at:
+            served[place.source - bank.layout.values_at] |= served[place.target]

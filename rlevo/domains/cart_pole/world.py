@@ -8,6 +8,7 @@ from rlevo.angles import sine_and_cosine
 from rlevo.domains.cart_pole import MAX_ANGLE, TRACK_END, CartPole
 from rlevo.interface import Port, Step, reset, step
 from rlevo.jit import Record, fields, implements, inline, record
+from rlevo.lanes import packed, store
 from rlevo.streams import between
 
 GRAVITY = 9.8
@@ -16,6 +17,8 @@ TOTAL_MASS = 1.1
 HALF_LENGTH = 0.5
 FORCE = 10.0
 TIME_STEP = 0.02
+# Per unit of the total mass.
+POLE_MOMENT = POLE_MASS * HALF_LENGTH / TOTAL_MASS
 
 _CART = fields(x=float, speed=float, angle=float, spin=float, steps=np.int64)
 
@@ -31,10 +34,7 @@ def new_track(settings: CartPole) -> Track:
 
 @inline
 def _show(cart: Record, port: Port) -> None:
-    port.observation[0] = cart.x
-    port.observation[1] = cart.speed
-    port.observation[2] = cart.angle
-    port.observation[3] = cart.spin
+    store(port.observation, 0, packed((cart.x, cart.speed, cart.angle, cart.spin)))
 
 
 @implements(reset, Track)
@@ -53,11 +53,12 @@ def _reset(track: Track, port: Port, slot: int) -> int:
 def _step(track: Track, port: Port, action: int) -> Step:
     cart = track.cart
     sine, cosine = sine_and_cosine(cart.angle)
-    force = FORCE * (2 * action - 1)
-    push = (force + POLE_MASS * HALF_LENGTH * cart.spin * cart.spin * sine) / TOTAL_MASS
-    inertia = HALF_LENGTH * (4 / 3 - POLE_MASS * cosine * cosine / TOTAL_MASS)
-    spin_rate = (GRAVITY * sine - cosine * push) / inertia
-    acceleration = push - POLE_MASS * HALF_LENGTH / TOTAL_MASS * spin_rate * cosine
+    # No division waits for the action.
+    swing = POLE_MOMENT * cart.spin * cart.spin * sine
+    mobility = 1 / (HALF_LENGTH * 4 / 3 - POLE_MOMENT * cosine * cosine)
+    push = swing + FORCE / TOTAL_MASS * (2 * action - 1)
+    spin_rate = (GRAVITY * sine - cosine * push) * mobility
+    acceleration = push - POLE_MOMENT * cosine * spin_rate
     cart.x += TIME_STEP * cart.speed
     cart.speed += TIME_STEP * acceleration
     cart.angle += TIME_STEP * cart.spin

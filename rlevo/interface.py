@@ -1,4 +1,4 @@
-"""Where methods and domains meet: what a world and a player implement, and the episode loop."""
+"""Where methods and domains meet: what a world and a player implement, and an episode's course."""
 
 from typing import Any, NamedTuple
 

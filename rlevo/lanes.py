@@ -36,7 +36,7 @@ def aligned_zeros(*shape: int) -> Floats:
     """An array that starts on a cache line, so that no vector straddles two."""
     size = math.prod(shape)
     memory = np.zeros(size + LANES, np.float32)
-    start = -ctypes.addressof(ctypes.c_char.from_buffer(memory)) % 64 // 4
+    start = -ctypes.addressof(ctypes.c_char.from_buffer(memory.data)) % 64 // 4
     return memory[start : start + size].reshape(shape)
 
 

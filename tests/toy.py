@@ -100,7 +100,7 @@ def toy(following, rewards, *, discounts=1, allowed=1, seen=None, actor=0, aim=N
             return spaces
 
         def world(self):
-            return world
+            return world._replace(now=record(world.now.dtype))
 
     return Toy()
 

@@ -62,7 +62,8 @@ class Crew:
         stop = threading.Event()
 
         def work(arenas: tuple[Arena, Arena]) -> None:
-            for _ in self._work(arenas, double(player), takewhile(lambda _: not stop.is_set(), waiting)):
+            parts = takewhile(lambda _: not stop.is_set(), waiting)
+            for _ in self._work(arenas, double(player), parts):
                 if stop.is_set():
                     return
 

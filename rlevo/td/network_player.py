@@ -151,12 +151,12 @@ def take_in(player: NetworkPlayer, seat: Seat, observation: Floats, last: Step) 
 @inline
 def pass_through(player: NetworkPlayer, seat: Seat, passes: Passes, index: int) -> None:
     """Each pass waits on its own last bundle, and the processor fills that time with the other."""
-    left = passes.bundles - 1 - index
+    mirror = passes.bundles - 1 - index
     if passes.goes_forward:
-        forward_through(seat.network, index, passes.frame, left > 0 or seat.needs_values)
+        forward_through(seat.network, index, passes.frame, mirror > 0 or seat.needs_values)
     if passes.earlier_action >= 0:
         backward_through(
-            seat.network, left, passes.earlier_frame, passes.earlier_action, player.blame
+            seat.network, mirror, passes.earlier_frame, passes.earlier_action, player.blame
         )
 
 
@@ -178,7 +178,9 @@ def _conclude(player: NetworkPlayer, seat: Seat, passes: Passes, mask: Floats, l
         if len(player.adapter.bins) > 0:
             action = expecting(action, player.pending[np.uint64(last.actor)].action)
     if passes.earlier_action >= 0:
-        following = 0.0 if last.terminated else output(player.rule, seat.network, passes.frame, action)
+        following = (
+            0.0 if last.terminated else output(player.rule, seat.network, passes.frame, action)
+        )
         update(
             player.rule,
             seat.network,

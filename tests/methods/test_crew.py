@@ -1,27 +1,57 @@
+"""Pairs and threads must give what one arena gives, which plays an episode at a time."""
+
 import pytest
 
 import rlevo
-from rlevo.methods import crew
+from rlevo.methods import crew, evolution
+from tests.runs import as_bytes, condition, outcome
+
+GROWING = {
+    "evolution.population": 7,
+    "evolution.generations": 6,
+    "evolution.episodes": 17,
+    "neat.add_node": 0.5,
+    "neat.add_link": 0.5,
+    "test.episodes": 2,
+    "test.validation": 1,
+}
+CASES = {
+    "learning": ("server-scheduling", "lamarckian-neat+q", {"td.trace_decay": 0.5}),
+    "the fewest networks": ("server-scheduling", "neat+q", {"evolution.population": 2}),
+    "memory": ("server-scheduling", "neat", {"network.recurrent": True}),
+    "a budget that ends mid-round": ("server-scheduling", "neat+q", {"budget.steps": 9000}),
+    "a budget that ends at once": ("server-scheduling", "neat+q", {"budget.steps": 1100}),
+    "episodes of unequal length": ("cart-pole", "neat", {}),
+    "learning up to a fall": ("cart-pole", "neat+q", {"evolution.draw": "fresh"}),
+}
 
 
 @pytest.mark.kernels
-@pytest.mark.parametrize("draw", ["fresh", "shared"])
-def test_one_run_on_several_cores_writes_the_same_bytes(draw, tmp_path, monkeypatch):
+@pytest.mark.parametrize("cores", [1, 3])
+@pytest.mark.parametrize("case", CASES)
+def test_a_crew_gives_the_bytes_of_one_arena(case, cores, monkeypatch):
+    experiment, method, settings = CASES[case]
+    chosen = condition(experiment, method, GROWING | settings)
+    monkeypatch.setattr(crew, "_LEAST_SECONDS", 0)
+    monkeypatch.setattr(evolution, "Crew", lambda arena, _: arena)
+    alone = as_bytes(outcome(chosen))
+    crews = []
+    monkeypatch.setattr(
+        evolution, "Crew", lambda arena, _: crews.append(crew.Crew(arena, cores)) or crews[-1]
+    )
+    assert as_bytes(outcome(chosen)) == alone
+    assert len(crews) == 1
+
+
+def test_a_single_run_is_shared_among_the_jobs(tmp_path, monkeypatch):
     monkeypatch.setattr(crew, "_LEAST_SECONDS", 0)
     parts, part_of = [], crew.part_of
     monkeypatch.setattr(crew, "part_of", lambda *given: parts.append(given) or part_of(*given))
-    settings = {
-        "evolution.draw": draw,
-        "evolution.population": 47,
-        "evolution.episodes": 200,
-        "td.trace_decay": 0.5,
-        "neat.add_node": 0.5,
-    }
     written = []
     for jobs in (1, 3):
         out = tmp_path / str(jobs)
         options = {"preset": "quick", "runs": 1, "jobs": jobs, "out": out, "progress": False}
-        rlevo.run("server-scheduling", "lamarckian-neat+q", settings=settings, **options)
+        rlevo.run("server-scheduling", "neat+q", settings=GROWING, **options)
         written.append([path.read_bytes() for path in sorted(out.rglob("seed-0.*"))])
         assert bool(parts) == (jobs > 1)
     assert len(written[0]) == 2

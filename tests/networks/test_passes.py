@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from rlevo.jit import kernel
 from rlevo.lanes import LANES, aligned_zeros, load, padded, sigmoid, store
-from rlevo.networks.bank import INPUTS_AT, inputs_read, network_of, new_frames
+from rlevo.networks.bank import INPUTS_AT, count_readers, network_of, new_frames
 from rlevo.networks.calling import networks
 from rlevo.networks.decoding import decode
 from rlevo.networks.links import Shape, joined, new_links
@@ -18,8 +18,8 @@ from tests.networks.twin import output_sums, random_links, recurrent_outputs
 pytestmark = pytest.mark.kernels
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
-# Sizes on both sides of the blocks of 16 in which nodes are held.
-sizes = st.sampled_from([1, 2, 3, 15, 16, 17, 35])
+# Sizes on both sides of the blocks of 16 in which nodes are held, and of the 64 output bits.
+sizes = st.sampled_from([1, 2, 3, 15, 16, 17, 35, 70])
 
 
 @st.composite
@@ -129,4 +129,15 @@ def test_parts_that_reach_no_output_are_not_counted():
     links["enabled"][3] = False
     bank = decode(joined([links]), Shape(3, 1, 1.0, False))
     assert bank.extents[["nodes", "links"]].tolist() == [(2, 2)]
-    assert inputs_read(bank).tolist() == [[True, False, False]]
+    readers = np.zeros(3, np.int64)
+    count_readers(bank, np.arange(3), readers, np.full(3, -1))
+    assert readers.tolist() == [1, 0, 0]
+
+
+def test_a_network_that_reads_two_bins_of_a_value_counts_once():
+    # Inputs 0 and 1 are bins of the first value, and input 2 is the second value.
+    both, last = new_links([0, 1], [4, 4], 1), new_links([1, 2], [4, 4], 1)
+    bank = decode(joined([both, last]), Shape(3, 1, 1.0, False))
+    readers = np.zeros(2, np.int64)
+    count_readers(bank, np.array([0, 0, 1]), readers, np.full(2, -1))
+    assert readers.tolist() == [2, 1]

@@ -12,7 +12,7 @@ MAX_ANGLE = math.radians(12)
 
 class CartPole(Domain):
     name = "cart-pole"
-    revision = 1
+    revision = 2
 
     max_steps: Count = setting(500, "the time limit of an episode", ge=1, le=10_000_000)
 

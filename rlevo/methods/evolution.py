@@ -67,7 +67,7 @@ class Loop:
             is_last = (
                 self.log.entries == self.evolution.generations or self.log.steps >= self.max_steps
             )
-            if solver < 0:
+            if solver < 0 and (not is_last or self.arena.domain.examines()):
                 solver = self._breed(fitness, learned)
             if solver >= 0 and np.isfinite(fitness[solver]):
                 self.solved = True

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rlevo.jit import allocating_kernel, fields, inline, kernel
+from rlevo.jit import allocating_kernel, fields, inline, kernel, subroutine
 from rlevo.lanes import LANES, aligned_zeros, padded
 from rlevo.networks.bank import BIAS_AT, BUNDLE, EXTENT, INPUTS_AT, Bank, Layout, output_bit
 from rlevo.networks.links import Genomes, Ints, Links, Shape, first_hidden, genome, number_nodes
@@ -20,11 +20,9 @@ def decode(genomes: Genomes, shape: Shape) -> Bank:
     links = genomes.links
     extents = np.zeros(len(genomes.starts) - 1, EXTENT)
     places = np.empty(len(links), _PLACE)
-    ranks = np.empty(len(links), np.int64)
     values_at = INPUTS_AT + padded(shape.inputs)
-    span = padded(_place_links(genomes, shape, values_at, extents, places, ranks))
-    # Links that are left out have the rank -1.
-    order = ranks.argsort()[np.count_nonzero(ranks < 0) :]
+    most_nodes, order = _place_links(genomes, shape, values_at, extents, places)
+    span = padded(most_nodes)
     bank = Bank(
         shape,
         Layout(values_at, values_at + span, values_at + 2 * span, values_at + 3 * span),
@@ -45,32 +43,48 @@ def decode(genomes: Genomes, shape: Shape) -> Bank:
 
 @allocating_kernel
 def _place_links(
-    genomes: Genomes, shape: Shape, values_at: int, extents: Any, places: Any, ranks: Ints
-) -> int:
-    """Place every link, and rank it by (network, depth, block, source). Returns the most nodes."""
+    genomes: Genomes, shape: Shape, values_at: int, extents: Any, places: Any
+) -> tuple[int, Ints]:
+    """Returns the most nodes, and the used links in order of (network, depth, block, source)."""
     node_limit = first_hidden(shape)
     for link in genomes.links:
         node_limit = max(node_limit, link.source + 1, link.target + 1)
     numbers = np.empty(node_limit, np.int64)
     names = np.empty(node_limit, np.int64)
     nodes = np.empty(node_limit, _NODE)
+    next_in = np.empty(len(places), np.int64)
     most_nodes = 0
     for member in range(len(extents)):
         links = genome(genomes, member)
         count = number_nodes(links, shape, numbers, names)
-        # The ranks are not known yet, so their room serves as scratch.
-        extents[member].nodes = _walk_from_outputs(links, shape, numbers, nodes[:count], ranks)
+        extents[member].nodes = _walk_from_outputs(links, shape, numbers, nodes[:count], next_in)
         most_nodes = max(most_nodes, extents[member].nodes)
         for index in range(len(links)):
             place = places[genomes.starts[member] + index]
             place.member = member
             _place(links[index], shape, values_at, numbers, nodes, place)
-    for index in range(len(places)):
-        place = places[index]
-        level = place.member * (most_nodes + 1) + place.depth
-        bundle = level * (most_nodes // LANES + 1) + place.target // LANES
-        ranks[index] = bundle * (values_at + most_nodes) + place.source if place.target >= 0 else -1
-    return most_nodes
+    order = np.flatnonzero(places.target >= 0).view(np.uint64)
+    order = _sorted_by(places.source, values_at + most_nodes, order)
+    if most_nodes > LANES:
+        order = _sorted_by(places.target // LANES, most_nodes, order)
+    order = _sorted_by(places.depth, most_nodes + 1, order)
+    return most_nodes, _sorted_by(places.member, len(extents), order).view(np.int64)
+
+
+@subroutine
+def _sorted_by(keys: Any, limit: int, order: Any) -> Any:
+    """A stable counting sort by keys below `limit`. A general sort takes several times as long."""
+    starts = np.zeros(limit + 1, np.uint32)
+    for index in order:
+        starts[np.uint32(keys[index] + 1)] += 1
+    for key in range(limit):
+        starts[key + 1] += starts[key]
+    ordered = np.empty_like(order)
+    for index in order:
+        bucket = np.uint32(keys[index])
+        ordered[starts[bucket]] = index
+        starts[bucket] += 1
+    return ordered
 
 
 @inline
@@ -128,7 +142,7 @@ def _walk_from_outputs(links: Links, shape: Shape, numbers: Ints, nodes: Any, ne
 
 @kernel
 def _form_rows(bank: Bank, places: Any, order: Ints, droppable: Ints) -> int:
-    """Gather the links, in the order of their ranks, into rows and bundles. Counts the rows.
+    """Gather the links, in their order, into rows and bundles. Counts the rows.
 
     `droppable` holds, per block, the latest bundle if no link of it is awaited.
     """

@@ -81,13 +81,13 @@ def mean_score(round_: Round) -> float:
 class Arena:
     """One run's world."""
 
-    def __init__(self, domain: Domain, seed: int) -> None:
+    def __init__(self, domain: Domain, seed: int, steps_per_call: int = 1000) -> None:
         self.domain = domain
         self.seed = seed
         self.spaces = domain.spaces()
         self.world = domain.world()
         self.port = new_port(self.spaces)
-        self._steps_per_call = 1000
+        self._steps_per_call = steps_per_call
 
     def play(self, player: Player, round_: Round, world: World = None) -> Iterator[float]:
         """Play to the end of the round, pausing to yield the share of it that is done."""

@@ -17,6 +17,8 @@ from rlevo.td.network_player import NetworkPlayer, double
 _PARTS_PER_CORE = 8
 # A shorter round is over before threads would pay.
 _LEAST_SECONDS = 0.01
+# A crew plays only the built-in worlds, which are quick.
+_FIRST_STEPS_PER_CALL = 100_000
 
 
 class _Part(NamedTuple):
@@ -28,7 +30,7 @@ class Crew:
     """Two arenas per core. The result is that of a single arena, bit for bit."""
 
     def __init__(self, arena: Arena, cores: int) -> None:
-        new = functools.partial(Arena, arena.domain, arena.seed)
+        new = functools.partial(Arena, arena.domain, arena.seed, _FIRST_STEPS_PER_CALL)
         self._arenas = [(new(), new()) for _ in range(cores)]
         self._work_seconds = 0.0
 

@@ -180,6 +180,7 @@ def _fitness(round_: Round, learned: Genomes) -> Fitness:
     """Mean scores. A network that diverged, or did not get to play, has minus infinity."""
     tallies = round_.selection.tallies
     fitness = np.where(tallies["count"] > 0, tallies["mean"], -np.inf)
-    overflowed = np.flatnonzero(~np.isfinite(learned.links["weight"]))
-    fitness[np.searchsorted(learned.starts, overflowed, side="right") - 1] = -np.inf
+    is_finite = np.isfinite(learned.links["weight"])
+    if not is_finite.all():
+        fitness[np.searchsorted(learned.starts, np.flatnonzero(~is_finite), "right") - 1] = -np.inf
     return fitness

@@ -45,7 +45,7 @@ def new_selection(
     members: int, settings: EvolutionSettings = _EQUAL_SHARES, key: int = 0
 ) -> Selection:
     return Selection(
-        _EQUAL_SHARES_RULE if settings is _EQUAL_SHARES else _rule(settings),
+        _EQUAL_SHARES_RULE if settings.selection == "off-line" else _rule(settings),
         new_stream(key),
         np.zeros(members, _TALLY),
         np.full(2 * members, -np.inf),

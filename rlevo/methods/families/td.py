@@ -36,8 +36,8 @@ class QLearning(_TdLearning):
     network: NetworkSettings
 
     def unread(self) -> set[str]:
-        read = {"test.copies", "test.validation"} if self.test.copies else set()
-        return {"network.recurrent", *(CHOOSING - read)}
+        unread = {"network.recurrent", "test.candidates"}
+        return unread | (set() if self.test.copies else {"test.validation"})
 
     def misfit(self, domain: Domain) -> str | None:
         spaces = domain.spaces()

@@ -69,9 +69,15 @@ def panels(
 
 
 def group_thousands(axis: Axis) -> None:
-    axis.set_major_formatter(
-        lambda value, _: f"{round(value, 12):z,.10g}".replace("-", "\N{MINUS SIGN}")
-    )
+    def label(value: float, _: int) -> str:
+        # Longer labels would run into each other.
+        in_millions = (
+            axis.get_scale() == "linear" and max(map(abs, axis.get_view_interval())) >= 1e7
+        )
+        number, unit = (value / 1e6, "M") if in_millions and value else (value, "")
+        return f"{round(number, 12):z,.10g}{unit}".replace("-", "\N{MINUS SIGN}")
+
+    axis.set_major_formatter(label)
 
 
 def captioned(name: str, figure: Figure, title: str, caption: str) -> Drawing:
@@ -103,5 +109,10 @@ def with_palette(png: bytes, colours: int = 256) -> bytes:
     """The same picture in a quarter of the bytes, or fewer."""
     content = io.BytesIO()
     image = PIL.Image.open(io.BytesIO(png)).convert("RGB")
-    image.quantize(colours, PIL.Image.Quantize.FASTOCTREE).save(content, "png")
+    image = image.quantize(colours, PIL.Image.Quantize.FASTOCTREE)
+    # The paper's colour has been averaged with the palest others.
+    palette, paper = image.getpalette() or [], image.tobytes()[0]
+    palette[3 * paper : 3 * paper + 3] = 255, 255, 255
+    image.putpalette(palette)
+    image.save(content, "png")
     return content.getvalue()

@@ -31,7 +31,9 @@ def _copy(source: Path, target: Path) -> Iterator[str]:
     from rlevo.experiment.file import built_in
     from rlevo.runner.processes import parallel_map
     from rlevo.runner.standard import holds_standard, standard_results
+    from rlevo.store.reference import refuse_other_files
 
+    refuse_other_files(target, built_in())
     results = {name: standard_results(name, source) for name in built_in()}
     finished = [conditions for conditions in results.values() if conditions]
     if not finished and not target.is_dir():

@@ -1,11 +1,14 @@
 """Writes an experiment as the reference results hold it. The same runs give the same bytes."""
 
+import re
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from pydantic import ConfigDict
 
+from rlevo.errors import RlevoError
 from rlevo.store.curves import Curve, write_curve
 from rlevo.store.files import read_json, write_json
 from rlevo.store.folders import MANIFEST, RunFiles, StoredCondition
@@ -14,6 +17,10 @@ from rlevo.store.policies import PolicyFile
 from rlevo.store.thinned import MAX_CURVE_FILES, write_shared_curves
 
 NO_DATE = datetime.fromtimestamp(0, UTC)
+# Every file of a thinned experiment, by its path in the experiment's folder.
+_PART = re.compile(
+    r"runs\.csv|figures/[^/]+\.png|[^/]+/(manifest\.json|curves\.csv|seed-\d+\.(csv|json))"
+)
 
 
 class _WholePolicy(PolicyFile):
@@ -41,6 +48,20 @@ def write_thinned(
     if champion:
         policy = read_json(champion.policy, _WholePolicy, champion.way_on)
         write_json(folder / champion.folder.name / champion.policy.name, policy, indent=None)
+
+
+def refuse_other_files(reference: Path, experiments: Collection[str]) -> None:
+    """Its folders are replaced and removed, so they must hold nothing but thinned experiments."""
+    for folder in sorted(reference.glob("*/")):
+        is_experiment = folder.name in experiments or any(folder.glob(f"*/{MANIFEST}"))
+        for path in sorted(folder.rglob("*")):
+            is_part = is_experiment and _PART.fullmatch(path.relative_to(folder).as_posix())
+            # Hidden files are left by a kill, or by a file manager.
+            if path.is_symlink() or (path.is_file() and not is_part and path.name[0] != "."):
+                raise RlevoError(
+                    f"{path} is not part of the reference results, and would be lost. "
+                    "Move it out, or run `make reference` at the top of a clone."
+                )
 
 
 def _without_timings(condition: StoredCondition) -> StoredCondition:

@@ -84,6 +84,25 @@ def test_what_is_no_longer_standard_is_removed():
     assert "Baldwin" not in (REFERENCE / "report.md").read_text()
 
 
+@pytest.mark.parametrize("name", ["data/genome.txt", "data/runs.csv", "xor/notes.txt"])
+def test_files_that_it_did_not_write_are_never_removed(name):
+    theirs = REFERENCE / name
+    theirs.parent.mkdir(parents=True)
+    theirs.write_text("the only copy")
+    assert f"{theirs} is not part of the reference results" in refusal("reference")
+    assert theirs.exists()
+
+
+@pytest.mark.parametrize("place", [".", BALDWIN])
+def test_full_runs_behind_a_link_are_not_thinned_in_place(place):
+    make_up(BALDWIN, out="full")
+    (REFERENCE / place).parent.mkdir(parents=True)
+    (REFERENCE / place).symlink_to(Path("full", place).resolve())
+    before = files_in("full")
+    assert "would be lost" in refusal("reference", "full")
+    assert files_in("full") == before
+
+
 def test_plot_and_report_read_it_alone_and_leave_it_alone():
     make_up(BALDWIN, out="full")
     succeed("reference", "full")

@@ -19,7 +19,7 @@ from rlevo.experiment.request import requested
 from rlevo.settings import Count, Preset, Table, checked
 from rlevo.store.destinations import is_reference
 from rlevo.store.files import safe_name, write_json
-from rlevo.store.folders import MANIFEST, RunFiles, StoredCondition, read_condition
+from rlevo.store.folders import MANIFEST, RunFiles, StoredCondition, is_thinned, read_condition
 from rlevo.store.records import Manifest, Paper
 from rlevo.store.sweeps import Sweep, write_sweep
 
@@ -74,6 +74,12 @@ class Plan:
 
     def unfinished(self) -> list[Run]:
         """Seed by seed, so that a command that is stopped early has compared its methods."""
+        # The path does not show a copy of the reference results, or the far end of a link to them.
+        if is_thinned(self.folder):
+            raise RlevoError(
+                f"{self.folder} holds reference results, to which no run can be added. "
+                "Choose another --out."
+            )
         folders = [self.folder / condition.folder for condition in self.conditions]
         runs = (
             Run(condition, self.options.preset, RunFiles(folder.absolute(), seed))

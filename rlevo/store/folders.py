@@ -1,6 +1,7 @@
 """Where the files of experiments, conditions and runs are, and reading them back."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -126,6 +127,15 @@ def _condition_folders(root: Path, pattern: str) -> list[Path]:
 def read_experiment(folder: Path) -> list[StoredCondition]:
     """Every condition in the folder of an experiment, with finished runs or without."""
     return [read_condition(path) for path in _condition_folders(folder, "*")]
+
+
+def is_thinned(experiment_folder: Path) -> bool:
+    for folder in _condition_folders(experiment_folder, "*"):
+        # A damaged manifest is written again by the command that asks.
+        with suppress(RlevoError):
+            if read_manifest(folder).thinned:
+                return True
+    return False
 
 
 def find_experiments(root: Path, with_reference: bool = True) -> dict[Path, list[StoredCondition]]:

@@ -125,6 +125,17 @@ def test_a_run_cannot_write_there(out):
     assert not list(REFERENCE.iterdir())
 
 
+def test_a_run_cannot_write_there_by_another_name():
+    make_up(BALDWIN, out="full")
+    Path("scratch").mkdir()
+    Path("results").symlink_to("scratch")
+    succeed("reference", "full")
+    before = files_in(REFERENCE)
+    quick = ("--preset", "quick", "--out", "scratch/reference")
+    assert "holds reference results" in refusal("run", BALDWIN, *quick)
+    assert files_in(REFERENCE) == before
+
+
 def test_bad_sources_and_damaged_files_are_named():
     assert "not a folder of full runs" in refusal("reference", "nowhere")
     make_up("xor", runs=3)

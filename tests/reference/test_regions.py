@@ -5,7 +5,7 @@ import pytest
 from rlevo.analysis.reference.regions import Regions
 from rlevo.errors import RlevoError
 from tests.analysis.made_up import NOISE, claim, learner, write
-from tests.commands.running import succeed
+from tests.commands.running import refusal, succeed
 from tests.reference.standard_runs import BALDWIN, make_up
 
 PAGE = Path("README.md")
@@ -82,5 +82,10 @@ def test_the_command_fills_the_pages():
     page = Path("docs/study.md")
     page.parent.mkdir()
     page.write_text(f"<!-- results: {BALDWIN} methods -->\n<!-- end -->\n")
+    unmarked = b"Caf\xe9\r\n"
+    PAGE.write_bytes(unmarked)
     assert "Wrote docs/study.md" in succeed("reference")
+    assert PAGE.read_bytes() == unmarked
     assert "| `neat+q` | 6 |" in page.read_text(encoding="utf-8")
+    PAGE.write_bytes(unmarked + page.read_bytes())
+    assert "README.md is not UTF-8" in refusal("reference")

@@ -8,6 +8,7 @@ from pathlib import Path
 from rlevo.analysis.reference import tables
 from rlevo.analysis.text import counted
 from rlevo.errors import RlevoError
+from rlevo.store.files import read_bytes
 from rlevo.store.folders import read_experiment
 
 MAX_NAMED = 6
@@ -21,8 +22,9 @@ _REGION = re.compile(
 
 
 def pages(project: Path) -> Iterator[Path]:
-    yield from project.glob("README.md")
-    yield from sorted(project.glob("docs/**/*.md"))
+    """Those that have a marker. Others are not ours to decode, or to change the line ends of."""
+    every = [*project.glob("README.md"), *sorted(project.glob("docs/**/*.md"))]
+    return (page for page in every if b"<!-- results:" in read_bytes(page))
 
 
 class Regions:
@@ -31,7 +33,10 @@ class Regions:
         self._experiments = {name: read_experiment(reference / name) for name in experiments}
 
     def rewritten(self, page: Path) -> str:
-        text = page.read_text(encoding="utf-8")
+        try:
+            text = page.read_text(encoding="utf-8")
+        except UnicodeDecodeError:
+            raise RlevoError(f"{page} is not UTF-8 text. Save it as UTF-8.") from None
 
         def rewrite(match: re.Match[str]) -> str:
             if not match["marker"]:

@@ -1,7 +1,7 @@
 """The runs that a command asks for, checked before any of them starts."""
 
 import platform
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -62,9 +62,8 @@ class Plan:
             self.experiment, methods, self.options.preset, settings, sweep
         )
         runs = self.options.runs or self.experiment.runs(self.options.preset)
-        if (total := runs * len(self.conditions)) > MAX_RUNS:
-            raise RlevoError(f"that is {total:,} runs. The limit of one command is {MAX_RUNS:,}.")
         self.seeds = range(self.options.seed, self.options.seed + runs)
+        _refuse_too_many([self])
         self.folder = self.options.out.expanduser() / safe_name(self.experiment.name)
         if is_reference(self.folder):
             raise RlevoError(
@@ -156,4 +155,10 @@ def plan_each(experiments: Sequence[str], *request: Any, **options: Any) -> list
         plan = Plan(name, *request, **options)
         if plans.setdefault(plan.folder, plan) is not plan:
             raise RlevoError(f"two of the experiments would write to {plan.folder}. Name one.")
+    _refuse_too_many(plans.values())
     return list(plans.values())
+
+
+def _refuse_too_many(plans: Iterable[Plan]) -> None:
+    if (total := sum(len(plan.seeds) * len(plan.conditions) for plan in plans)) > MAX_RUNS:
+        raise RlevoError(f"that is {total:,} runs. The limit of one command is {MAX_RUNS:,}.")

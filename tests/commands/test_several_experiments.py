@@ -38,4 +38,6 @@ def test_all_are_checked_before_any_runs():
     Path("other/small.toml").write_text(SMALL)
     assert "two of the experiments" in refusal("run", "small.toml", "other/small.toml")
     assert "Did you mean 'xor'" in refusal("run", "small.toml", "xorr")
+    many = ("--method", "neat", "--runs", 60_000, "--dry-run")
+    assert "that is 120,000 runs" in refusal("run", "small.toml", "xor", *many)
     assert not Path("results").exists()

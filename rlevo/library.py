@@ -40,7 +40,7 @@ def run(
     grid = {key: _swept(key, values) for key, values in flatten(sweep).items()}
     options = {"preset": preset, "runs": runs, "seed": seed, "jobs": jobs, "out": out}
     plan = Plan(_name(experiment), chosen, fixed, grid, cluster=cluster, **options)
-    execute(plan, progress)
+    execute([plan], progress)
     table = pd.DataFrame(index_rows(plan.results()))
     for key in plan.swept:
         values = {each.folder: each.settings.get(key) for each in plan.conditions}

@@ -53,10 +53,10 @@ def run(
         click.echo("\n".join(plan.describe() for plan in plans))
         return
 
-    from rlevo.runner.pool import execute_all
+    from rlevo.runner.pool import execute
 
     try:
-        execute_all(plans, show_progress=True)
+        execute(plans, show_progress=True)
     except KeyboardInterrupt:
         click.echo("Stopped. The same command again continues from here.", err=True)
         raise SystemExit(130) from None

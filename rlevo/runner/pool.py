@@ -19,11 +19,7 @@ from rlevo.store.index import rebuild_index
 INDEX_SECONDS = 10
 
 
-def execute(plan: Plan, show_progress: bool) -> None:
-    execute_all([plan], show_progress)
-
-
-def execute_all(plans: list[Plan], show_progress: bool) -> None:
+def execute(plans: list[Plan], show_progress: bool) -> None:
     """One after another in one pool, so that no core idles between them. They share options."""
     for note in (note for plan in plans for note in plan.notes):
         print(f"Left out: {note}", file=sys.stderr)

@@ -23,7 +23,7 @@ def differences(experiment: str, methods: Sequence[str], seed: int) -> dict[str,
                     f"{folder} has no standard run of {condition.method} with seed {seed}. "
                     "The reference results are at the top of a clone, and their seeds start at 0."
                 )
-        execute(plan, show_progress=True)
+        execute([plan], show_progress=True)
         return {
             each.manifest.method: _compared(each.records[seed], committed[each.folder.name][seed])
             for each in plan.results()

@@ -12,6 +12,8 @@ from rlevo.errors import RlevoError
 from rlevo.settings import Table, TableT, describe
 
 FORMAT = 1
+# The way on from a damaged file that describes runs, and holds none.
+WRITE_AGAIN = "Delete this file and repeat the `rlevo run` command: its runs are kept."
 
 
 class Stored(Table):

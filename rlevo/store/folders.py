@@ -12,7 +12,7 @@ from rlevo.errors import RlevoError
 from rlevo.store import thinned
 from rlevo.store.curves import Curve, read_curve, write_curve
 from rlevo.store.destinations import is_reference
-from rlevo.store.files import read_json, write_json
+from rlevo.store.files import WRITE_AGAIN, read_json, write_json
 from rlevo.store.policies import AnyPolicy, PolicyFile
 from rlevo.store.records import Manifest, RunRecord
 
@@ -102,10 +102,8 @@ class StoredCondition:
 
 
 def read_manifest(folder: Path) -> Manifest:
-    way_on = "Delete this file and repeat the `rlevo run` command: its runs are kept."
-    return read_json(
-        folder / MANIFEST, Manifest, thinned.WAY_ON if is_reference(folder) else way_on
-    )
+    way_on = thinned.WAY_ON if is_reference(folder) else WRITE_AGAIN
+    return read_json(folder / MANIFEST, Manifest, way_on)
 
 
 def read_condition(folder: Path) -> StoredCondition:

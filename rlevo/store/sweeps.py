@@ -3,9 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from rlevo.store.files import Stored, read_json, write_json
-
-_WAY_ON = "Delete this file and repeat the `rlevo run` command: its runs are kept."
+from rlevo.store.files import WRITE_AGAIN, Stored, read_json, write_json
 
 
 class Sweep(Stored):
@@ -25,10 +23,10 @@ class Sweep(Stored):
 
 def write_sweep(experiment_folder: Path, sweep: Sweep) -> None:
     path = experiment_folder / f"{sweep.name}.json"
-    earlier = read_json(path, Sweep, _WAY_ON).seeds if path.exists() else []
+    earlier = read_json(path, Sweep, WRITE_AGAIN).seeds if path.exists() else []
     write_json(path, sweep.model_copy(update={"seeds": sorted({*earlier, *sweep.seeds})}))
 
 
 def read_sweeps(experiment_folder: Path) -> list[Sweep]:
     paths = sorted(experiment_folder.glob("sweep-*.json"))
-    return [read_json(path, Sweep, _WAY_ON) for path in paths]
+    return [read_json(path, Sweep, WRITE_AGAIN) for path in paths]

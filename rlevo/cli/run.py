@@ -72,4 +72,6 @@ def run(
         if best_cells := best_cells_table(read_experiment(plan.folder)):
             click.echo(f"\n{best_cells}")
         click.echo(f"\nCurves, policies and runs.csv are in {plan.folder}")
-    click.echo(f"To draw them: rlevo plot {plans[0].options.out}")
+    # In a clone, the folder above holds all the reference results too.
+    drawn = f"{plans[0].options.out} --no-reference" if plans[1:] else plans[0].folder
+    click.echo(f"To draw them: rlevo plot {drawn}")

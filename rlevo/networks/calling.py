@@ -1,13 +1,14 @@
 """Networks as Python functions."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator, MappingView
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import float64, intp
+from numba import float32, float64, intp
 from numpy.typing import NDArray
 
 from rlevo.errors import RlevoError
@@ -32,14 +33,21 @@ from rlevo.store.files import write_json
 from rlevo.store.policies import Coding, Decoding
 
 Doubles = NDArray[np.float64]
-_ROWS = float64[:, ::1]
+_FRAME, _ROWS = float32[::1], float64[:, ::1]
 
 
 class _Brood(NamedTuple):
-    """The networks of one generation. Each has its own frame, so threads may call."""
+    """The networks of one generation. Each has its own frame, which is its memory."""
 
     bank: Bank
     frames: Floats
+
+
+class _Scratch(threading.local):
+    """A frame for each thread. A batch runs without the GIL, perhaps several of one network."""
+
+    def __init__(self, bank: Bank) -> None:
+        self.frame = new_frames(bank, 1)[0]
 
 
 class Network:
@@ -76,7 +84,7 @@ def networks(genomes: Genomes, shape: Shape) -> list[Network]:
     brood = _Brood(bank, new_frames(bank, size))
     pinned = Pinned(brood)
     # This also keeps the handle valid.
-    checked = partial(_call_checked, pinned)
+    checked = partial(_call_checked, pinned, _Scratch(bank))
     code = partial(pinned.code(_call, OBJECT, OBJECT, OBJECT), pinned.handle, checked)
     return [Network(genomes, brood, member, code) for member in range(size)]
 
@@ -85,7 +93,7 @@ def single_network(links: Links, shape: Shape) -> Network:
     return networks(joined([links]), shape)[0]
 
 
-def _call_checked(pinned: Pinned, member: int, x: Any) -> Doubles:
+def _call_checked(pinned: Pinned, scratch: _Scratch, member: int, x: Any) -> Doubles:
     """For batches, rarer kinds of input, and mistakes."""
     shape = pinned.value.bank.shape
     is_lazy = type(x) is not np.ndarray and isinstance(x, Iterator | MappingView)
@@ -96,7 +104,9 @@ def _call_checked(pinned: Pinned, member: int, x: Any) -> Doubles:
         raise RlevoError("a recurrent network has memory, so it takes one input at a time")
     rows = given if given.ndim == 2 else given[None]
     outputs = np.empty((len(rows), shape.outputs))
-    pinned.code(_activate_rows, intp, _ROWS, _ROWS)(pinned.handle, member, rows, outputs)
+    frame = pinned.value.frames[member] if shape.recurrent else scratch.frame
+    activate = pinned.code(_activate_rows, intp, _FRAME, _ROWS, _ROWS)
+    activate(pinned.handle, member, frame, rows, outputs)
     return outputs if given.ndim == 2 else outputs[0]
 
 
@@ -131,10 +141,12 @@ def _write_inputs(network: Any, inputs: Doubles, frame: Floats) -> None:
 
 
 @kernel
-def _activate_rows(handle: Any, member: int, rows: Doubles, outputs: Doubles) -> None:
-    brood = unpinned(handle)
-    network, frame = network_of(brood.bank, member), brood.frames[member]
+def _activate_rows(
+    handle: Any, member: int, frame: Floats, rows: Doubles, outputs: Doubles
+) -> None:
+    bank = unpinned(handle).bank
+    network = network_of(bank, member)
     for row in range(len(rows)):
         _write_inputs(network, rows[row], frame)
         forward(network, frame)
-        _read_outputs(brood.bank, frame, outputs[row])
+        _read_outputs(bank, frame, outputs[row])

@@ -169,6 +169,26 @@ def test_threads_may_call_the_networks_of_one_generation():
         assert list(threads.map(outputs, networks)) == list(map(outputs, networks))
 
 
+def test_threads_may_give_batches_to_one_network():
+    network = rlevo.Population(2, 1, settings={"neat.wiring": "layered", "neat.hidden": 64}).ask()[
+        0
+    ]
+    # Long enough that the threads overlap, even on one core.
+    batches = np.random.default_rng(0).uniform(-1, 1, (8, 100_000, 2))
+    with ThreadPoolExecutor(4) as threads:
+        together = list(threads.map(network, batches))
+    np.testing.assert_array_equal(together, list(map(network, batches)))
+
+
+def test_a_recurrent_network_has_one_memory_for_every_form_of_input():
+    settings = {"network.recurrent": True, "neat.wiring": "layered"}
+    network = rlevo.Population(2, 1, settings=settings).ask()[0]
+    expected = [network(case)[0] for case in CASES]
+    network.reset()
+    forms = list, iter, pd.Series, list
+    assert [network(form(case))[0] for form, case in zip(forms, CASES, strict=True)] == expected
+
+
 @pytest.mark.parametrize("x", [[], [1], 1, None, np.ones(3), np.ones((2, 1)), np.ones((1, 1, 2))])
 def test_an_input_of_the_wrong_shape_is_refused(x):
     with pytest.raises(rlevo.RlevoError, match="2 inputs"):

@@ -11,8 +11,10 @@ import numpy as np
 from numba import types
 from numba.extending import NativeValue, intrinsic, models, register_model, unbox
 
-from rlevo.jit import kernel, machine_code
+from rlevo.jit import compiled_here, kernel
 from rlevo.pinning.objects import OBJECT
+
+compiled_here(__name__)
 
 _ROOM_BYTES = 4096
 
@@ -46,10 +48,10 @@ class Pinned:
         """A kernel that takes the handle, and then arguments of these Numba types, unchecked."""
         key = function, type(self.value)
         if key not in _code:
+            dispatcher = function.dispatcher_for((self.value,))
             # Python's objects may be touched only with the GIL.
-            function.dispatcher_for((self.value,)).targetoptions["nogil"] = OBJECT not in kinds
-            signature = _HandleType(numba.typeof(self.value)), *kinds
-            _code[key] = machine_code(function, (self.value,), signature)
+            dispatcher.targetoptions["nogil"] = OBJECT not in kinds
+            _code[key] = dispatcher.compile((_HandleType(numba.typeof(self.value)), *kinds))
         return _code[key]
 
 

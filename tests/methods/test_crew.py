@@ -23,6 +23,11 @@ CASES = {
     "a budget that ends at once": ("server-scheduling", "neat+q", {"budget.steps": 1100}),
     "episodes of unequal length": ("cart-pole", "neat", {}),
     "learning up to a fall": ("cart-pole", "neat+q", {"evolution.draw": "fresh"}),
+    "masks": ("server-scheduling-masked", "neat+q", {"evolution.draw": "shared"}),
+    "bins and a time limit": ("mountain-car", "neat+q", {"domain.max_steps": 60}),
+    "several actors": ("elevator-control", "neat+q", {"domain.measured_hours": 1}),
+    "inputs that are skipped": ("car-racing", "fs-neat", {"domain.max_steps": 300}),
+    "a world that is redrawn": ("house-robot", "neat", {"domain.steps": 200}),
 }
 
 

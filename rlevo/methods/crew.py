@@ -35,7 +35,7 @@ class Crew:
         self._work_seconds = 0.0
 
     def play(self, player: NetworkPlayer, round_: Round) -> Iterator[float]:
-        """Like `Arena.play`, but past a limit of steps it plays other episodes than that would."""
+        """Like `Arena.play`. But a round that reaches its `max_steps` stops at other episodes."""
         start = time.process_time()
         if len(self._arenas) == 1 or self._work_seconds < _LEAST_SECONDS:
             parts = [_Part(range(len(round_.selection.tallies)), round_)]
@@ -64,8 +64,8 @@ class Crew:
         stop = threading.Event()
 
         def work(arenas: tuple[Arena, Arena]) -> None:
-            parts = takewhile(lambda _: not stop.is_set(), waiting)
-            for _ in self._work(arenas, double(player), parts):
+            taken = takewhile(lambda _: not stop.is_set(), waiting)
+            for _ in self._work(arenas, double(player), taken):
                 if stop.is_set():
                     return
 

@@ -50,6 +50,7 @@ class Loop:
         self.solved = False
         # In each of these cases, what an episode does depends on other networks' episodes.
         is_serial = self.evolution.selection != "off-line" or self.evolution.replay
+        # A solution ends a round at one exact episode, and a user's world may keep state.
         is_alone = is_serial or domain.can_be_solved() or domain.is_own
         self.crew = None if is_alone else Crew(self.arena, cores.get())
 
@@ -82,7 +83,8 @@ class Loop:
     def _live(self, born: Genomes) -> Work[tuple[Round, Genomes]]:
         """Play one generation's episodes, and log them."""
         steps_left = self.max_steps - self.log.steps
-        # Only a single arena can stop exactly where the budget ends.
+        # Only a single arena can stop exactly where the budget ends. It takes over when fewer than
+        # two average generations are left, and plays a round again if a crew reached the end.
         may_end = steps_left * max(self.log.entries, 1) < 2 * self.log.steps
         crew = None if may_end else self.crew
         round_, player = yield from self._play(born, crew or self.arena)

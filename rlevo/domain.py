@@ -84,6 +84,8 @@ class Domain(Section):
     revision: ClassVar[int]
     # Whether it is a user's code, which a policy file alone must never cause to run.
     is_own: ClassVar[bool] = False
+    # Whether it is quicker to play two episodes at once. That takes twice as long to compile.
+    plays_in_pairs: ClassVar[bool] = False
 
     def current_revision(self) -> int:
         return self.revision

@@ -59,17 +59,17 @@ def new_round(
 ) -> Round:
     """With `shared`, every member's nth episode is the same."""
     terms = np.array([(key, first_slot, shared, max_steps, stops_at_solution)], _TERMS)[0]
-    return Round(selection, terms, _new_state(episodes), np.zeros(episodes))
+    return Round(selection, terms, _new_state(0, episodes), np.zeros(episodes))
 
 
-def part_of(round_: Round, episodes: int) -> Round:
-    """The same scores and tallies, with a count of its own that ends after `episodes`."""
-    return round_._replace(state=_new_state(episodes))
+def part_of(round_: Round, first: int, end: int) -> Round:
+    """The episodes of an off-line round from `first` up to `end`, with its scores and tallies."""
+    return round_._replace(state=_new_state(first, end))
 
 
-def _new_state(episodes: int) -> Record:
+def _new_state(played: int, end: int) -> Record:
     state = record(_STATE)
-    state["end"], state["solver"] = episodes, -1
+    state["played"], state["end"], state["solver"] = played, end, -1
     return state
 
 

@@ -69,7 +69,7 @@ def panels(
 
 
 def group_thousands(axis: Axis) -> None:
-    def label(value: float, _: int) -> str:
+    def label(value: float, _: float) -> str:
         # Longer labels would run into each other.
         in_millions = (
             axis.get_scale() == "linear" and max(map(abs, axis.get_view_interval())) >= 1e7

@@ -13,6 +13,7 @@ MAX_ANGLE = math.radians(12)
 class CartPole(Domain):
     name = "cart-pole"
     revision = 2
+    plays_in_pairs = True
 
     max_steps: Count = setting(500, "the time limit of an episode", ge=1, le=10_000_000)
 

@@ -18,6 +18,7 @@ class ServerScheduling(Domain):
 
     name = "server-scheduling"
     revision = 1
+    plays_in_pairs = True
 
     empty_cell: Literal["random", "oldest", "mask"] = setting(
         "random", "an action on an empty cell serves a random job, the oldest, or is not offered"

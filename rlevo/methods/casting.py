@@ -16,8 +16,10 @@ from rlevo.networks.files import network_file, read_network
 from rlevo.networks.links import Genomes, Links, Shape, joined
 from rlevo.store.policies import Coding, Decoding, NetworkFile
 from rlevo.streams import Purpose, key
-from rlevo.td.network_player import NetworkPlayer, new_player
+from rlevo.td.network_player import NetworkPlayer, new_player, new_rule
 from rlevo.td.settings import FROZEN, TdSettings
+
+_FROZEN_RULE = new_rule(FROZEN)
 
 
 def coding_for(spaces: Spaces, bins: int) -> Coding:
@@ -43,17 +45,17 @@ def policy_spaces(file: NetworkFile) -> Spaces:
 def frozen_player(file: NetworkFile, port: Port) -> NetworkPlayer:
     links, shape = read_network(file)
     adapter = new_adapter(file.coding, file.decoding)
-    return new_player(decode(joined([links]), shape), adapter, port, FROZEN)
+    return new_player(decode(joined([links]), shape), adapter, port, _FROZEN_RULE)
 
 
 class Casting:
     def __init__(self, arena: Arena, network: NetworkSettings, td: TdSettings) -> None:
         spaces = arena.spaces
         self.arena = arena
-        self.td = td.model_copy(update={"scale": td.scale * spaces.reward_unit})
+        scaled = td.model_copy(update={"scale": td.scale * spaces.reward_unit})
+        self._rule = new_rule(scaled, linear=network.output == "linear")
         groups = arena.domain.input_groups()
         self._input_groups = {name: np.array(group, np.int64) for name, group in groups.items()}
-        self.linear = network.output == "linear"
         self.coding = coding_for(spaces, network.bins)
         self._observed_of_input = np.arange(len(self.coding.scale)).repeat(self.coding.bins or 1)
         self.decoding = Decoding(action="lowest" if td.scale < 0 else "highest")
@@ -65,10 +67,10 @@ class Casting:
 
     def learner(self, genomes: Genomes, saved_episodes: int = 0) -> NetworkPlayer:
         bank = decode(genomes, self.shape)
-        return new_player(bank, self.adapter, self.arena.port, self.td, self.linear, saved_episodes)
+        return new_player(bank, self.adapter, self.arena.port, self._rule, saved_episodes)
 
     def frozen(self, genomes: Genomes) -> NetworkPlayer:
-        return new_player(decode(genomes, self.shape), self.adapter, self.arena.port, FROZEN)
+        return new_player(decode(genomes, self.shape), self.adapter, self.arena.port, _FROZEN_RULE)
 
     def sizes(self, bank: Bank) -> dict[str, float]:
         """The mean size of the networks, without the parts that reach no output."""

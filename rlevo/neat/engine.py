@@ -49,7 +49,8 @@ class Neat:
         merit, tolerance = _merit(fitness)
         ranking = np.lexsort((-merit, self.species_of))
         sizes = np.bincount(self.species_of)
-        starts = np.concatenate(([0], sizes.cumsum()))
+        starts = np.zeros(len(sizes) + 1, np.int64)
+        sizes.cumsum(out=starts[1:])
         champions = ranking[starts[:-1]]
         leader = int(merit[champions].argmax())
         note_progress(self.species, fitness[champions], tolerance)
@@ -103,16 +104,17 @@ class Neat:
     def _move_threshold(self) -> None:
         if self.settings.target_species:
             step = self.settings.threshold_step
-            direction = np.sign(len(self.species) - self.settings.target_species)
-            self.threshold = max(self.threshold + float(direction) * step, step)
+            surplus = len(self.species) - self.settings.target_species
+            direction = (surplus > 0) - (surplus < 0)
+            self.threshold = max(self.threshold + direction * step, step)
 
     def _speciate(self, children: Genomes, representatives: Ints) -> None:
         found = speciate(self._rules, self.threshold, self.genomes, representatives, children)
-        alive = np.bincount(found, minlength=len(self.species)) > 0
-        if len(alive) > len(self.species):
-            self.species = np.append(self.species, no_progress(len(alive) - len(self.species)))
-        self.species = self.species[alive]
-        self.species_of = (alive.cumsum() - 1)[found]
+        alive = np.bincount(found, minlength=len(self.species)).nonzero()[0]
+        species = no_progress(max(alive[-1] + 1, len(self.species)))
+        species[: len(self.species)] = self.species
+        self.species = species.take(alive)
+        self.species_of = alive.searchsorted(found)
         self.genomes = children
 
     def snapshot(self) -> Snapshot:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rlevo.jit import Record, allocating_kernel, fields, inline
+from rlevo.jit import Record, allocating_kernel, fields, inline, kernel
 from rlevo.networks.links import Genomes, Ints, Links, genome
 
 # The best fitness so far, and the generations since it rose.
@@ -20,11 +20,13 @@ def no_progress(count: int) -> Progress:
     return progress
 
 
+@kernel
 def note_progress(progress: Progress, best: Any, tolerance: float) -> None:
-    rose = best > progress["best"] + tolerance
-    progress["idle"] += 1
-    progress["idle"][rose] = 0
-    progress["best"][rose] = best[rose]
+    for index in range(len(progress)):
+        progress[index].idle += 1
+        if best[index] > progress[index].best + tolerance:
+            progress[index].best = best[index]
+            progress[index].idle = 0
 
 
 def apportion(shares: NDArray[np.float64], total: int) -> Ints:

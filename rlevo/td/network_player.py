@@ -75,19 +75,15 @@ class Passes(NamedTuple):
 
 
 def new_player(
-    bank: Bank,
-    adapter: Adapter,
-    port: Port,
-    td: TdSettings,
-    linear: bool = False,
-    saved_episodes: int = 0,
+    bank: Bank, adapter: Adapter, port: Port, rule: Record, saved_episodes: int = 0
 ) -> NetworkPlayer:
-    rows = (bank.extents["end_row"] - bank.extents["first_row"]).max() if td.trace_decay else 0
+    extents = bank.extents
+    rows = (extents["end_row"] - extents["first_row"]).max() if rule["trace_decay"] else 0
     return NetworkPlayer(
         bank=bank,
         adapter=adapter,
-        rule=as_record(td, linear=linear),
-        ages=np.zeros(len(bank.extents), np.int64),
+        rule=rule,
+        ages=np.zeros(len(extents), np.int64),
         pending=np.zeros(port.actors, _PENDING),
         frames=new_frames(bank, 2 * port.actors),
         traces=aligned_zeros(port.actors, rows * LANES),
@@ -96,10 +92,14 @@ def new_player(
     )
 
 
+def new_rule(td: TdSettings, linear: bool = False) -> Record:
+    return as_record(td, linear=linear)
+
+
 def double(player: NetworkPlayer) -> NetworkPlayer:
     """The same members, with scratch memory of its own, so that both can play at once."""
     return player._replace(
-        pending=player.pending.copy(),
+        pending=np.zeros(len(player.pending), _PENDING),
         frames=new_frames(player.bank, len(player.frames)),
         traces=aligned_zeros(*player.traces.shape),
         blame=aligned_zeros(*player.blame.shape),

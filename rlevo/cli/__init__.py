@@ -13,6 +13,7 @@ from rlevo.cli.run import run
 from rlevo.cli.show import show
 from rlevo.cli.verify import verify
 from rlevo.errors import RlevoError
+from rlevo.garbage import collect_seldom
 
 
 class _Group(click.Group):
@@ -34,3 +35,4 @@ def main() -> None:
 
     Start with: rlevo run server-scheduling --method neat+q
     """
+    collect_seldom()

@@ -11,6 +11,7 @@ from typing import Any
 import joblib
 
 from rlevo.errors import RlevoError
+from rlevo.garbage import collect_seldom
 
 
 def processes(workers: int, return_as: str, state: object) -> Any:
@@ -44,5 +45,6 @@ def _serve(parent: int, _state: object) -> None:
             time.sleep(0.1)
         os._exit(1)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

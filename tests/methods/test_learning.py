@@ -5,6 +5,7 @@ import pytest
 
 import rlevo
 from rlevo.domains.scheduling import ServerScheduling
+from rlevo.methods.candidates import Candidates
 from rlevo.methods.evolution import Loop
 from rlevo.methods.log import Log
 from rlevo.playback.policy import Policy
@@ -88,9 +89,12 @@ def test_the_double_pole_is_solved(tmp_path):
 @pytest.mark.parametrize("method", ["neat+q", "lamarckian-neat+q"])
 def test_only_lamarckian_children_inherit_what_was_learned(method):
     cloning = {f"neat.{key}": value for key, value in (NO_MUTATION | {"mutate_only": 1}).items()}
-    loop = Loop(detour(), settings_of(method, SETTINGS | cloning | {"evolution.generations": 1}), 0)
+    loop = Loop(detour(), settings_of(method, SETTINGS | cloning), 0)
     parents = {tuple(row) for row in loop.neat.genomes.links["weight"].reshape(30, -1)}
-    champion = finish(loop.evolve(None))
+    after_one_generation = next(each for each in loop.evolve(None) if each.snapshot).snapshot()
+    candidates = Candidates(2)
+    candidates.restore(after_one_generation)
+    (champion,) = candidates.with_last(np.zeros(0), None, None)
     children = {tuple(row) for row in loop.neat.genomes.links["weight"].reshape(30, -1)}
     assert tuple(champion.born["weight"]) in parents
     assert tuple(champion.learned["weight"]) not in parents

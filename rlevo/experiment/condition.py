@@ -33,7 +33,10 @@ class Condition:
     @cached_property
     def revisions(self) -> dict[str, int]:
         family = self.family.module.rpartition(".")[2]
-        return {self.domain.name: self.domain.current_revision(), family: self.family.revision}
+        return {
+            self.domain.name: self.domain.current_revision(),
+            family: self.family.current_revision(),
+        }
 
     @cached_property
     def folder(self) -> str:

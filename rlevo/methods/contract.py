@@ -52,6 +52,10 @@ class Family(Table):
     revision: ClassVar[int]
     learns: ClassVar[bool] = True
 
+    def current_revision(self) -> int:
+        """For a change that touches only some settings."""
+        return self.revision
+
     def unread(self) -> set[str]:
         """Sections, and keys such as `td.alpha`, that the other values leave without effect."""
         return set()

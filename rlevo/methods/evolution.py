@@ -74,6 +74,9 @@ class Loop:
                 self.solved = True
                 return candidate(solver, fitness, born, learned)
             if is_last:
+                # A budget may end after a few episodes, played by copies of earlier champions.
+                unplayed = round_.selection.tallies["count"] == 0
+                fitness[unplayed] = fitness[np.isfinite(fitness)].min()
                 return (
                     yield from self._validate(self.candidates.with_last(fitness, born, learned))
                 )

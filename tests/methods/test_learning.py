@@ -105,6 +105,15 @@ def test_only_lamarckian_children_inherit_what_was_learned(method):
         assert not children & parents
 
 
+def test_a_budget_that_ends_one_episode_into_a_generation_leaves_all_the_candidates(monkeypatch):
+    counts, validate = [], Loop._validate
+    monkeypatch.setattr(
+        Loop, "_validate", lambda loop, some: counts.append(len(some)) or validate(loop, some)
+    )
+    outcome(detour(), "neat+q", SETTINGS | {"budget.steps": 1, "test.candidates": 6})
+    assert counts == [6]
+
+
 def test_probes_show_learning_and_do_not_change_the_run():
     plain, probed = (
         outcome(detour(), "neat+q", SETTINGS | {"evolution.probe": probe}) for probe in (0, 1)

@@ -1,6 +1,6 @@
 """NEAT and its variations."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from rlevo.domain import Domain
 from rlevo.methods.contract import Family, Method
@@ -21,6 +21,8 @@ _HAND_DESIGNED = {"network.hidden", "network.direct", "network.initial_sd", "net
 class Evolution(Family):
     module = "rlevo.methods.evolution"
     revision = 1
+    # Of runs that a budget of steps may cut short. Raise it with the other.
+    budget_revision: ClassVar[int] = 2
 
     evolution: EvolutionSettings
     neat: NeatSettings
@@ -28,6 +30,9 @@ class Evolution(Family):
     td: TdSettings
     budget: BudgetSettings
     test: TestSettings
+
+    def current_revision(self) -> int:
+        return self.budget_revision if self.budget.steps else self.revision
 
     def unread(self) -> set[str]:
         keys = {"budget.episodes", "test.copies", *_HAND_DESIGNED}

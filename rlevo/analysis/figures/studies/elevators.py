@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from matplotlib.ticker import LogLocator
+
 from rlevo.analysis.conditions import sample
 from rlevo.analysis.curves import band
 from rlevo.analysis.figures.canvas import INK, SMALL, Drawing, captioned, group_thousands, panels
@@ -63,6 +65,9 @@ def waits_while_learning(results: Results) -> Iterator[Drawing]:
     group_thousands(axes.xaxis)
     group_thousands(axes.yaxis)
     axes.yaxis.set_minor_formatter("")
+    low, high = axes.get_ylim()
+    if high < 100 * low:
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=SMALL)
     caption = "All the hours of training, as the mean of n runs. Dotted: fixed controllers."
     yield captioned("waits-while-learning", figure, results.about.title, caption)

@@ -4,8 +4,8 @@ PRESET ?= standard
 OUT ?= results
 BIN := .venv/bin
 
-TIME_quick := up to 8 minutes on 2 cores, and 2 once the code is compiled
-TIME_standard := up to 150 minutes on 2 cores
+TIME_quick := about 3 minutes on 2 cores, and half that once the code is compiled
+TIME_standard := about 85 minutes on 2 cores
 TIME_paper := far longer than standard, and is meant for many cores
 
 .PHONY: demo test lint bench reproduce-all reference

@@ -83,11 +83,12 @@ class LinePanel:
     def keep_in_view(self, y: ArrayLike) -> None:
         self._in_view.extend(np.asarray(y, dtype=float))
 
-    def finish(self, y_label: str) -> None:
-        low, high = min(self._in_view), max(self._in_view)
+    def finish(self, y_label: str, floor: float = -np.inf) -> None:
+        """What lies under `floor` is cut off, and named at the bottom."""
+        low, high = max(min(self._in_view), floor), max(self._in_view)
         margin = 0.05 * (high - low if not np.isclose(low, high, atol=0) else abs(high) or 1)
         self.axes.set_xmargin(0.01)
-        self.axes.set(xlim=(0, None), ylim=(low - margin, high + margin))
+        self.axes.set(xlim=(0, None), ylim=(max(low - margin, floor), high + margin))
         self.axes.set(xlabel=self.x_axis, ylabel=y_label)
         self.axes.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10], integer=True)
         self.axes.grid(axis="y")

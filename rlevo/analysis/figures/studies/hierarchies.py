@@ -31,8 +31,7 @@ def close_up(results: Results) -> Iterator[Drawing]:
         axes.fill_between(runs.x, runs.low, runs.high, **_shade(series))
     for series, score in _controllers(results):
         panel.add_level(series, score)
-    panel.finish(results.about.score_unit)
-    axes.set_ylim(bottom=floor + 0.1)
+    panel.finish(results.about.score_unit, floor + 0.1)
     caption = f"{BANDS} Dotted: fixed controllers. Lower scores are cut off."
     yield captioned("close-up", figure, results.about.title, caption)
 

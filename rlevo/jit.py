@@ -5,6 +5,7 @@ import hashlib
 import inspect
 import re
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -16,7 +17,6 @@ import numba
 import numpy as np
 import platformdirs
 from filelock import FileLock
-from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import is_jitted, overload, register_jitable
 
 from rlevo.settings import Section
@@ -34,6 +34,9 @@ _INLINE = {**_OPTIONS, "forceinline": True, "_nrt": False}
 _compiled_modules: set[str] = set()
 _callable: set[Callable[..., Any]] = set()
 _implementations: dict[Callable[..., Any], dict[type, Callable[..., Any]]] = {}
+# Workers of a cluster run in threads. Holding Numba's compiler lock instead would deadlock with a
+# thread that is making Numba's target context.
+_making_dispatcher = threading.Lock()
 
 
 @dataclass
@@ -144,8 +147,7 @@ def _entry(function: Function, allocates: bool) -> Function:
     def dispatcher_for(arguments: tuple[Any, ...]) -> Any:
         owners = tuple([type(each) for each in arguments if isinstance(each, tuple)])
         if owners not in dispatchers:
-            # Workers of a cluster run in threads.
-            with global_compiler_lock:
+            with _making_dispatcher:
                 dispatchers[owners] = _cached(function, owners, allocates)
         return dispatchers[owners]
 

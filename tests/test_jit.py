@@ -1,6 +1,9 @@
-"""The key of the kernel cache."""
+"""The key of the kernel cache, and its locks."""
 
 import importlib
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import rlevo
@@ -18,3 +21,34 @@ def test_an_edit_to_any_intrinsic_makes_its_callers_stale():
         importlib.import_module(name)
     assert "rlevo.pinning" in names
     assert names <= jit._compiled_modules
+
+
+# Numba makes its target context once, under one lock, and takes its compiler lock while it does.
+TWO_THREADS = """
+import threading, time
+from numba.core.cpu import CPUContext
+from rlevo import jit
+
+has_begun, make = threading.Event(), CPUContext.__init__
+
+def make_slowly(*arguments):
+    has_begun.set()
+    time.sleep(0.5)
+    make(*arguments)
+
+def double(x):
+    return 2 * x
+
+CPUContext.__init__ = make_slowly
+threading.Thread(target=jit.view, args=[double]).start()
+has_begun.wait()
+print(jit.kernel(double)(21))
+"""
+
+
+def test_a_first_call_while_another_thread_imports_does_not_hang(tmp_path):
+    script = tmp_path / "two_threads.py"
+    script.write_text(TWO_THREADS)
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    command = [sys.executable, script]
+    assert subprocess.check_output(command, env=environment, timeout=30, text=True) == "42\n"

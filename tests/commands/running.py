@@ -15,7 +15,7 @@ from rlevo.cli import main
 
 PROJECT = Path(__file__).parents[2]
 # Only a hang takes this long, even with everything to compile on a busy machine.
-PATIENCE = 600
+PATIENCE = 200
 
 SMALL = """\
 title = "Small"

@@ -5,7 +5,6 @@ import os
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import distributed
@@ -13,7 +12,7 @@ import pytest
 
 import rlevo
 from rlevo.runner import cluster
-from tests.commands.running import succeed
+from tests.commands.running import succeed, wait_until
 from tests.own_tasks.using import contents, refusal
 
 JOB = {
@@ -24,14 +23,6 @@ JOB = {
     "settings": {"evolution.generations": 30},
     "progress": False,
 }
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
 
 
 @pytest.fixture

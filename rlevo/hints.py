@@ -13,12 +13,9 @@ from rlevo.jit import compiled_here
 compiled_here(__name__)
 
 
-def _hidden(builder: Any, number: Any, pinned: bool) -> Any:
-    """`number`, through empty assembly that the optimiser cannot see into, or move if `pinned`."""
-    result = builder.asm(ir.FunctionType(number.type, [number.type]), "", "=r,0", [number], pinned)
-    if not pinned:
-        result.attributes.add("readnone")
-    return result
+def _hidden(builder: Any, number: Any) -> Any:
+    """`number`, through empty assembly that the optimiser can neither see into nor move."""
+    return builder.asm(ir.FunctionType(number.type, [number.type]), "", "=r,0", [number], True)
 
 
 @intrinsic
@@ -31,8 +28,8 @@ def expecting(_: Any, value: Any, guess: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         value, guess = arguments
         result = cgutils.alloca_once_value(builder, value)
-        with builder.if_then(builder.icmp_signed("==", value, _hidden(builder, guess, True))):
-            builder.store(_hidden(builder, guess, True), result)
+        with builder.if_then(builder.icmp_signed("==", value, _hidden(builder, guess))):
+            builder.store(_hidden(builder, guess), result)
         return builder.load(result)
 
     return int64(int64, int64), emit
@@ -49,7 +46,7 @@ register_model(_ShortRangeType)(lambda manager, kind: models.StructModel(manager
 
 @intrinsic
 def short_range(_: Any, start: Any, stop: Any, step: Any) -> Any:
-    """An upward `range` that is not unrolled. For a turn or two, that costs more than the loop."""
+    """An upward `range` without the unrolling that, for a turn or two, costs more than it saves."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         start, stop, step = arguments
@@ -64,7 +61,10 @@ def short_range(_: Any, start: Any, stop: Any, step: Any) -> Any:
 def _next(context: Any, builder: Any, signature: Any, arguments: Any, result: Any) -> None:
     following, stop, step = cgutils.unpack_tuple(builder, arguments[0], 3)
     index = builder.load(following)
-    # LLVM does not unroll a loop whose turns it cannot count.
-    result.set_valid(builder.icmp_signed("<", _hidden(builder, index, False), stop))
+    result.set_valid(builder.icmp_signed("<", index, stop))
+    # LLVM unrolls a loop with a convergent call only where it knows the number of turns.
+    with builder.if_then(result.is_valid()):
+        nothing = builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], True)
+        nothing.attributes.update(["convergent", "readnone", "nounwind"])
     result.yield_(index)
     builder.store(builder.add(index, step, flags=["nsw"]), following)

@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from rlevo.methods.arena import Arena, Round, part_of
-from rlevo.methods.pairs import new_claims, play_pair
+from rlevo.methods.pairs import new_claims, play_pair, suits_pairs
 from rlevo.methods.selection import first_episode
 from rlevo.td.network_player import NetworkPlayer, double
 
@@ -55,7 +55,7 @@ class Crew:
     def _work(
         self, arenas: list[Arena], player: NetworkPlayer, parts: Iterable[_Part]
     ) -> Iterator[object]:
-        if len(arenas) == 1:
+        if len(arenas) == 1 or not suits_pairs(player, arenas[0].port):
             for part in parts:
                 yield from arenas[0].play(player, part.round_)
             return

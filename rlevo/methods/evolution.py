@@ -52,7 +52,8 @@ class Loop:
         is_serial = self.evolution.selection != "off-line" or self.evolution.replay
         # A solution ends a round at one exact episode, and a user's world may keep state.
         is_alone = is_serial or domain.can_be_solved() or domain.is_own
-        self.crew = None if is_alone else Crew(self.arena, cores.get())
+        has_help = cores.get() > 1 or domain.plays_in_pairs
+        self.crew = Crew(self.arena, cores.get()) if has_help and not is_alone else None
 
     def evolve(self, saved: Snapshot | None) -> Work[Candidate | None]:
         """Returns the final champion, or None if a whole generation diverged."""

@@ -11,9 +11,20 @@ from numpy.typing import NDArray
 from rlevo.domain import World
 from rlevo.interface import NO_EPISODE, Episode, Port, after, seat_of
 from rlevo.jit import Record, fields, inline, kernel
+from rlevo.lanes import LANES
 from rlevo.methods.arena import Round, close_episode, is_due, open_episode
 from rlevo.methods.selection import first_episode
-from rlevo.td.network_player import NetworkPlayer, choose, pass_through, take_in
+from rlevo.td.deciding import (
+    Passes,
+    Seat,
+    best_action,
+    choose,
+    learn,
+    length,
+    pass_through,
+    take_in,
+)
+from rlevo.td.network_player import NetworkPlayer
 
 # A member, with the number of its next episode and that after its last.
 _CLAIM = fields(member=np.int64, next=np.int64, end=np.int64)
@@ -29,6 +40,31 @@ class _Side(NamedTuple):
 def new_claims(first_member: int) -> NDArray[Any]:
     """For two sides that share out the members of an off-line round, from this one on."""
     return np.array([(first_member - 1, 0, 0)] * 2, _CLAIM)
+
+
+@inline
+def suits_pairs(player: NetworkPlayer, port: Port) -> bool:
+    """Pairs serve the usual case alone, so that the compiler can drop the code for all others."""
+    return (
+        len(player.adapter.scale) == LANES
+        and len(player.adapter.bins) == 0
+        and len(port.mask) == LANES
+        and len(port.controls) == 0
+        and port.actors == 1
+        and not player.bank.shape.recurrent
+        and len(player.journal.entries) == 0
+        and player.traces.shape[1] == 0
+        and player.rule["temperature"] == 0
+    )
+
+
+@inline
+def _seat(side: _Side) -> Seat:
+    """After this check, the compiler knows all that it asked."""
+    seat = seat_of(side.player, max(side.claim.member, 0))
+    if not suits_pairs(side.player, side.port) or seat.temperature > 0:
+        raise ValueError("this player does not suit pairs")
+    return seat
 
 
 @inline
@@ -52,28 +88,34 @@ def _close(side: _Side, round_: Round, episode: Episode) -> None:
 
 
 @inline
+def _act(side: _Side, seat: Seat, passes: Passes, episode: Episode, best: int) -> Episode:
+    learn(side.player, seat, passes, episode.last, best)
+    action = choose(side.player, seat, passes, side.port, episode.last, best)
+    return after(side.world, side.port, episode, action)
+
+
+@inline
 def _play_until_one_ends(
     left: _Side, left_episode: Episode, right: _Side, right_episode: Episode
 ) -> tuple[Episode, Episode]:
     """One of the two may be over already."""
     left_plays, right_plays = not left_episode.is_over, not right_episode.is_over
-    left_seat = seat_of(left.player, max(left.claim.member, 0))
-    right_seat = seat_of(right.player, max(right.claim.member, 0))
+    left_seat, right_seat = _seat(left), _seat(right)
     while left_episode.is_over != left_plays and right_episode.is_over != right_plays:
         left_last, right_last = left_episode.last, right_episode.last
         left_passes = take_in(left.player, left_seat, left.port.observation, left_last)
         right_passes = take_in(right.player, right_seat, right.port.observation, right_last)
-        for index in range(max(left_passes.bundles, right_passes.bundles)):
-            if index < left_passes.bundles:
-                pass_through(left.player, left_seat, left_passes, index)
-            if index < right_passes.bundles:
-                pass_through(right.player, right_seat, right_passes, index)
+        for index in range(max(length(left_passes), length(right_passes))):
+            pass_through(left.player, left_seat, left_passes, index)
+            pass_through(right.player, right_seat, right_passes, index)
+        left_best = best_action(left.player, left_seat, left_passes, left.port.mask, left_last)
+        right_best = best_action(
+            right.player, right_seat, right_passes, right.port.mask, right_last
+        )
         if left_plays:
-            action = choose(left.player, left_seat, left_passes, left.port, left_last)
-            left_episode = after(left.world, left.port, left_episode, action)
+            left_episode = _act(left, left_seat, left_passes, left_episode, left_best)
         if right_plays:
-            action = choose(right.player, right_seat, right_passes, right.port, right_last)
-            right_episode = after(right.world, right.port, right_episode, action)
+            right_episode = _act(right, right_seat, right_passes, right_episode, right_best)
     return left_episode, right_episode
 
 

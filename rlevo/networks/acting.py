@@ -87,10 +87,10 @@ def _bin(adapter: Adapter, observation: Floats, index: int) -> int:
 
 @inline
 def greedy_action(adapter: Adapter, network: Network, frame: Floats, mask: Floats) -> int:
-    """The best allowed output. Sums are compared, since saturated values would tie."""
+    """The best output in the padded `mask`. Sums are compared, as saturated values would tie."""
     action = 0
     best = np.float32(-np.inf)
-    for block in short_range(0, network.shape.outputs, LANES):
+    for block in short_range(0, len(mask), LANES):
         merit = load(frame, network.layout.sums_at + block) * splat(adapter.sign)
         merit = where_positive(load(mask, block), at_least(merit, splat(_LOWEST)), splat(-np.inf))
         top = highest(merit)

@@ -24,13 +24,13 @@ BUNDLE = fields(
     first_row=np.uint32,
     end_row=np.uint32,
     block=np.uint32,
-    from_nodes=bool,
     activates=bool,
     serves=np.int64,
 )
 EXTENT = fields(
     first_bundle=np.int64,
     end_bundle=np.int64,
+    inner_bundles=np.int64,
     first_row=np.int64,
     end_row=np.int64,
     nodes=np.int64,
@@ -71,6 +71,8 @@ class Network(NamedTuple):
     layout: Layout
     nodes: int
     bundles: NDArray[Any]
+    # How many of them, the last, have nodes for sources.
+    inner_bundles: int
     serves: Ints
     sources: NDArray[np.uint32]
     weights: Floats
@@ -91,6 +93,7 @@ def network_of(bank: Bank, member: int) -> Network:
         bank.layout,
         extent.nodes,
         bank.bundles[extent.first_bundle : extent.end_bundle],
+        extent.inner_bundles,
         bank.serves[extent.first_row : extent.end_row],
         bank.sources[extent.first_row : extent.end_row],
         bank.weights[extent.first_row * LANES : extent.end_row * LANES],

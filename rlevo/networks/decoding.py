@@ -162,7 +162,8 @@ def _form_rows(bank: Bank, places: Any, order: Ints, droppable: Ints) -> int:
             if droppable[block] >= extent.first_bundle:
                 bank.bundles[droppable[block]].activates = False
             droppable[block] = bundles
-            _open(bank.bundles[bundles], rows - extent.first_row, block, depth)
+            _open(bank.bundles[bundles], rows - extent.first_row, block)
+            extent.inner_bundles += depth > 0
             bundles += 1
         if place.source != source:
             source = place.source
@@ -179,10 +180,9 @@ def _form_rows(bank: Bank, places: Any, order: Ints, droppable: Ints) -> int:
 
 
 @inline
-def _open(bundle: Any, first_row: int, block: int, depth: int) -> None:
+def _open(bundle: Any, first_row: int, block: int) -> None:
     bundle.first_row = first_row
     bundle.block = block * LANES
-    bundle.from_nodes = depth > 0
     bundle.activates = True
     bundle.serves = 0
 

@@ -87,7 +87,7 @@ def backward(network: Network, frame: Floats, output: int, blame: Floats) -> Non
     `frame` holds a forward pass of a feed-forward network.
     """
     start_backward(network, output, blame)
-    for index in range(len(network.bundles) - 1, -1, -1):
+    for index in range(network.inner_bundles):
         backward_through(network, index, frame, output, blame)
 
 
@@ -101,8 +101,9 @@ def start_backward(network: Network, output: int, blame: Floats) -> None:
 def backward_through(
     network: Network, index: int, frame: Floats, output: int, blame: Floats
 ) -> None:
-    bundle, bit = network.bundles[np.uint64(index)], output_bit(output)
-    if bundle.from_nodes and bundle.serves & bit:
+    """Bundles are counted from the last."""
+    bundle, bit = network.bundles[np.uint64(len(network.bundles) - 1 - index)], output_bit(output)
+    if bundle.serves & bit:
         targets = load(blame, bundle.block)
         for row in short_range(bundle.first_row, bundle.end_row, 1):
             if network.serves[np.uint64(row)] & bit:
@@ -130,7 +131,8 @@ def add_gradient(
         if not bundle.serves & bit:
             continue
         targets = load(blame, bundle.block) * splat(factor)
-        for row in range(np.uint64(bundle.first_row), np.uint64(bundle.end_row)):
+        for row in short_range(bundle.first_row, bundle.end_row, 1):
             start = row * LANES
-            gradient = load_one(frame, network.sources[row]) * load(network.linked, start)
+            source = load_one(frame, network.sources[np.uint64(row)])
+            gradient = source * load(network.linked, start)
             store(into, start, multiply_add(gradient, targets, load(into, start)))

@@ -68,7 +68,7 @@ def open_episode(journal: Journal) -> None:
 @inline
 def is_open(journal: Journal) -> bool:
     """Whether the current episode is to be noted."""
-    return journal.state.episodes <= journal.state.wanted
+    return len(journal.entries) > 0 and journal.state.episodes <= journal.state.wanted
 
 
 @inline

@@ -39,7 +39,8 @@ def update(
 ) -> None:
     """Move the output of `action` toward `target`.
 
-    `frame` is the forward pass that chose the action, and `blame` its backward pass.
+    `frame` is the forward pass that chose the action, and `blame` its backward pass. `traces` is
+    empty if lambda is 0.
     """
     value = output(rule, network, frame, action)
     error = target - value
@@ -49,7 +50,7 @@ def update(
     if rule.normalise:
         step /= _energy(network, frame)
     slope = 1.0 if rule.linear else derivative(network, value)
-    if rule.trace_decay == 0:
+    if len(traces) == 0:
         add_gradient(network, frame, action, blame, step * slope, network.weights)
         return
     add_gradient(network, frame, action, blame, slope, traces)

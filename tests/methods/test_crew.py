@@ -1,5 +1,7 @@
 """Pairs and threads must give what one arena gives, which plays an episode at a time."""
 
+from contextvars import ContextVar
+
 import pytest
 
 import rlevo
@@ -15,15 +17,19 @@ GROWING = {
     "test.episodes": 2,
     "test.validation": 1,
 }
-CASES = {
-    "learning": ("server-scheduling", "lamarckian-neat+q", {"td.trace_decay": 0.5}),
+IN_PAIRS = {
+    "learning": ("server-scheduling", "lamarckian-neat+q", {}),
     "the fewest networks": ("server-scheduling", "neat+q", {"evolution.population": 2}),
-    "memory": ("server-scheduling", "neat", {"network.recurrent": True}),
     "a budget that ends mid-round": ("server-scheduling", "neat+q", {"budget.steps": 9000}),
     "a budget that ends at once": ("server-scheduling", "neat+q", {"budget.steps": 1100}),
     "episodes of unequal length": ("cart-pole", "neat", {}),
     "learning up to a fall": ("cart-pole", "neat+q", {"evolution.draw": "fresh"}),
     "masks": ("server-scheduling-masked", "neat+q", {"evolution.draw": "shared"}),
+}
+SINGLY = {
+    "traces": ("server-scheduling", "lamarckian-neat+q", {"td.trace_decay": 0.5}),
+    "memory": ("server-scheduling", "neat", {"network.recurrent": True}),
+    "a temperature": ("server-scheduling", "neat+q", {"td.temperature": 50}),
     "bins and a time limit": ("mountain-car", "neat+q", {"domain.max_steps": 60}),
     "several actors": ("elevator-control", "neat+q", {"domain.measured_hours": 1}),
     "inputs that are skipped": ("car-racing", "fs-neat", {"domain.max_steps": 300}),
@@ -31,27 +37,33 @@ CASES = {
 }
 
 
+def calls_of(name, monkeypatch):
+    calls, function = [], getattr(crew, name)
+    monkeypatch.setattr(crew, name, lambda *given: calls.append(given) or function(*given))
+    return calls
+
+
 @pytest.mark.kernels
-@pytest.mark.parametrize("cores", [1, 3])
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize(
+    ("case", "cores"), [(case, 1) for case in IN_PAIRS] + [(case, 3) for case in IN_PAIRS | SINGLY]
+)
 def test_a_crew_gives_the_bytes_of_one_arena(case, cores, monkeypatch):
-    experiment, method, settings = CASES[case]
+    experiment, method, settings = (IN_PAIRS | SINGLY)[case]
     chosen = condition(experiment, method, GROWING | settings)
+    with monkeypatch.context() as patch:
+        patch.setattr(evolution, "Crew", lambda *_: None)
+        alone = as_bytes(outcome(chosen))
     monkeypatch.setattr(crew, "_LEAST_SECONDS", 0)
-    monkeypatch.setattr(evolution, "Crew", lambda arena, _: arena)
-    alone = as_bytes(outcome(chosen))
-    crews = []
-    monkeypatch.setattr(
-        evolution, "Crew", lambda arena, _: crews.append(crew.Crew(arena, cores)) or crews[-1]
-    )
+    monkeypatch.setattr(evolution, "cores", ContextVar("cores", default=cores))
+    parts, pairs = calls_of("part_of", monkeypatch), calls_of("play_pair", monkeypatch)
     assert as_bytes(outcome(chosen)) == alone
-    assert len(crews) == 1
+    assert bool(parts) == (cores > 1)
+    assert bool(pairs) == (case in IN_PAIRS)
 
 
 def test_a_single_run_is_shared_among_the_jobs(tmp_path, monkeypatch):
     monkeypatch.setattr(crew, "_LEAST_SECONDS", 0)
-    parts, part_of = [], crew.part_of
-    monkeypatch.setattr(crew, "part_of", lambda *given: parts.append(given) or part_of(*given))
+    parts = calls_of("part_of", monkeypatch)
     written = []
     for jobs in (1, 3):
         out = tmp_path / str(jobs)

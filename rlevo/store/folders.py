@@ -93,8 +93,12 @@ class StoredCondition:
         if not self.manifest.thinned:
             return self.files(seed).read_curve(self.records[seed])
         if len(self.records) > thinned.MAX_CURVE_FILES:
-            return self._shared_curves[seed]
-        return read_curve(self.files(seed).curve, None, [], thinned.WAY_ON)
+            path, curve = self.folder / thinned.CURVES, self._shared_curves[seed]
+        else:
+            path = self.files(seed).curve
+            curve = read_curve(path, None, [], thinned.WAY_ON)
+        thinned.check_end(path, curve, self.records[seed])
+        return curve
 
     @cached_property
     def _shared_curves(self) -> dict[int, Curve]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from rlevo.errors import RlevoError
 from rlevo.store.curves import FIRST_COLUMNS, Curve, csv_lines, parse_columns, write_curve
 from rlevo.store.records import Manifest, RunRecord
 
@@ -44,6 +45,14 @@ def _record(row: dict[str, str], folder: Path, manifest: Manifest) -> RunRecord:
             "versions": manifest.versions,
         }
     )
+
+
+def check_end(path: Path, curve: Curve, record: RunRecord) -> None:
+    if curve["episodes"].max(initial=0) != record.metrics.get("episodes", 0):
+        raise RlevoError(
+            f"{path}: the curve of seed {record.seed} does not end where its run did: "
+            f"it is cut off or edited. {WAY_ON}"
+        )
 
 
 def write_shared_curves(folder: Path, curves: dict[int, Curve]) -> None:

@@ -21,7 +21,11 @@ def make_up(experiment, **options):
     for run in plan.unfinished():
         born, learned, score = random.normal(-12_000, 500, (3, ROWS))
         rows = curve(score, 2347, birth_score=born, learned_score=learned)
-        metrics = {"episodes": 1000, "train_score": score[-1], "test_score": score[0]}
+        metrics = {
+            "episodes": rows["episodes"][-1],
+            "train_score": score[-1],
+            "test_score": score[0],
+        }
         record = RunRecord(
             seed=run.files.seed,
             preset=run.preset,

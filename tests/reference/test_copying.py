@@ -136,6 +136,15 @@ def test_a_run_cannot_write_there_by_another_name():
     assert files_in(REFERENCE) == before
 
 
+@pytest.mark.parametrize(("experiment", "name"), [("xor", "curves.csv"), (BALDWIN, "seed-3.csv")])
+def test_a_thinned_curve_that_lost_its_last_line_is_named(experiment, name):
+    make_up(experiment)
+    succeed("reference")
+    cut = next((REFERENCE / experiment).rglob(name))
+    cut.write_text("".join(cut.read_text().splitlines(keepends=True)[:-1]))
+    assert re.search(rf"{name}.*cut off.*Restore it with git", refusal("plot", REFERENCE))
+
+
 def test_bad_sources_and_damaged_files_are_named():
     assert "not a folder of full runs" in refusal("reference", "nowhere")
     make_up("xor", runs=3)

@@ -97,7 +97,11 @@ def _call_checked(pinned: Pinned, scratch: _Scratch, member: int, x: Any) -> Dou
     """For batches, rarer kinds of input, and mistakes."""
     shape = pinned.value.bank.shape
     is_lazy = type(x) is not np.ndarray and isinstance(x, Iterator | MappingView)
-    given = np.ascontiguousarray(list(x) if is_lazy else x, np.float64)
+    given = np.asarray(list(x) if is_lazy else x)
+    # NumPy would take None for NaN.
+    if given.dtype.hasobject and None in given:
+        raise RlevoError("the network takes numbers, not None")
+    given = np.ascontiguousarray(given, np.float64)
     if given.ndim > 2 or given.shape[-1] != shape.inputs:
         raise RlevoError(f"the network takes {shape.inputs} inputs, not the shape {given.shape}")
     if given.ndim == 2 and shape.recurrent:

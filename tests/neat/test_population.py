@@ -199,6 +199,9 @@ def test_an_input_that_is_no_number_is_refused():
     network = population().ask()[0]
     with pytest.raises(ValueError, match="left"):
         network([0, "left"])
+    for missing in ([0, None], [[0, 1], [None, 1]]):
+        with pytest.raises(rlevo.RlevoError, match="not None"):
+            network(missing)
     assert network([0, -1]) == network([[0, -1]])[0]
 
 

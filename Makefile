@@ -8,6 +8,11 @@ TIME_quick := about 3 minutes on 2 cores, and half that once the code is compile
 TIME_standard := about 85 minutes on 2 cores
 TIME_paper := far longer than standard, and is meant for many cores
 
+# joblib then counts no more cores than this, in plot and report too.
+ifdef JOBS
+export LOKY_MAX_CPU_COUNT = $(JOBS)
+endif
+
 .PHONY: demo test lint bench reproduce-all reference
 
 demo: .venv/installed

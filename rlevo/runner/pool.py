@@ -3,20 +3,21 @@
 import sys
 import time
 from collections.abc import Iterator
-from concurrent.futures.process import BrokenProcessPool
 from itertools import repeat
 
 import joblib
 
-from rlevo.errors import RlevoError
 from rlevo.runner.board import Slot, progress_board
 from rlevo.runner.cluster import compute_on_cluster
 from rlevo.runner.plan import Options, Plan, Run
-from rlevo.runner.processes import processes
+from rlevo.runner.processes import processes, reporting_kills
 from rlevo.store.folders import RunFiles
 from rlevo.store.index import rebuild_index
 
 INDEX_SECONDS = 10
+_WAY_ON = (
+    "Finished runs and checkpoints are kept: repeat the command, perhaps with fewer --jobs."
+)
 
 
 def execute(plans: list[Plan], show_progress: bool) -> None:
@@ -30,14 +31,9 @@ def execute(plans: list[Plan], show_progress: bool) -> None:
     options = plans[0].options
     try:
         if runs:
-            with progress_board(runs, title, show_progress) as slots:
+            with reporting_kills(_WAY_ON), progress_board(runs, title, show_progress) as slots:
                 compute = compute_on_cluster if options.cluster else _compute_here
                 _index_as_they_finish(compute(options, runs, slots))
-    except BrokenProcessPool:
-        raise RlevoError(
-            "a worker was killed, perhaps for want of memory. Finished runs and checkpoints are "
-            "kept: repeat the command, with fewer --jobs if need be."
-        ) from None
     finally:
         for plan in plans:
             rebuild_index(plan.folder)

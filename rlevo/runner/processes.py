@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import Any
 
 import joblib
@@ -31,10 +32,16 @@ def parallel_map(function: Callable[[Any], Any], items: Sequence[Any]) -> Iterat
     workers = max(1, min(joblib.cpu_count(), len(items)))
     # A worker stays in the folder where it started, and the items may hold relative paths.
     parallel = processes(workers, "generator", os.path.realpath(os.curdir))
-    try:
+    with reporting_kills():
         yield from parallel(map(joblib.delayed(function), items))
+
+
+@contextmanager
+def reporting_kills(way_on: str = "Repeat the command.") -> Iterator[None]:
+    try:
+        yield
     except BrokenProcessPool:
-        raise RlevoError("a worker was killed, perhaps for want of memory.") from None
+        raise RlevoError(f"a worker was killed, perhaps for want of memory. {way_on}") from None
 
 
 def _serve(parent: int, _state: object) -> None:

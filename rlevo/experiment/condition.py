@@ -43,9 +43,10 @@ class Condition:
         identity = json.dumps([self.method, self.settings, self.revisions], sort_keys=True)
         return f"{safe_name(self.method)}-{hashlib.sha256(identity.encode()).hexdigest()[:10]}"
 
+    @cached_property
     def size(self) -> tuple[int, str]:
         """The most that a run does, and its unit."""
-        episodes, steps = self.family.episodes(), self.settings.get("budget.steps")
+        episodes, steps = self.family.episodes(self.domain), self.settings.get("budget.steps")
         return (steps, "steps") if steps and steps < episodes else (episodes, "episodes")
 
 

@@ -64,7 +64,7 @@ class Family(Table):
         """Why these settings cannot run on `domain`, if they cannot."""
         return None
 
-    def episodes(self) -> int:
+    def episodes(self, domain: Domain) -> int:
         """The size of a run: the most episodes that it trains on, or else is tested on."""
         raise NotImplementedError
 

@@ -120,7 +120,7 @@ class Loop:
             new_selection(
                 evolution.population, evolution, key(seed, Purpose.SELECTION, generation)
             ),
-            evolution.episodes or evolution.population * self.arena.spaces.episodes_each,
+            evolution.round_size(self.arena.spaces.episodes_each),
             key(seed, Purpose.TRAINING, 0 if evolution.draw == "fixed" else generation),
             shared=evolution.draw != "fresh",
             max_steps=self.max_steps - self.log.steps,

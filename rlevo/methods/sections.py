@@ -42,13 +42,12 @@ class EvolutionSettings(Section):
         0, "episodes per network, frozen, to score it at birth and after learning", ge=0, le=100
     )
 
-    @property
-    def episodes_per_generation(self) -> int:
-        return self.episodes or self.population
+    def round_size(self, episodes_each: int) -> int:
+        return self.episodes or self.population * episodes_each
 
     @model_validator(mode="after")
     def _everyone_plays(self) -> Self:
-        if self.episodes_per_generation < self.population:
+        if 0 < self.episodes < self.population:
             raise ValueError(
                 f"evolution.episodes ({self.episodes:,}) counts the episodes of a whole "
                 f"generation, so it must be at least evolution.population ({self.population:,})"

@@ -78,7 +78,7 @@ def _draw(rows: Any, runs: list[Run], title: str, visible: bool, stop: threading
 
 def _shares(runs: list[Run]) -> Any:
     """Each experiment counts the same, as episodes in one domain say nothing of another's."""
-    sizes = np.array([run.condition.size()[0] for run in runs], float)
+    sizes = np.array([run.condition.size[0] for run in runs], float)
     _, experiments = np.unique([run.files.folder.parent.name for run in runs], return_inverse=True)
     return sizes / np.bincount(experiments, sizes)[experiments]
 

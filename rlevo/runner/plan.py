@@ -135,7 +135,7 @@ class Plan:
         ]
         for condition, label in zip(self.conditions, labels, strict=True):
             to_run = sum(run.condition is condition for run in unfinished)
-            size, unit = condition.size()
+            size, unit = condition.size
             lines.append(
                 f"  {label:{width}}  {to_run} of {len(self.seeds)} runs to do, "
                 f"each of up to {size:,} {unit}, "

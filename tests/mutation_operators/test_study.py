@@ -17,9 +17,9 @@ def quick(method, settings=None):
 
 
 def test_standard_has_the_slides_budget():
-    family = condition("mutation-operators", "gp").family
-    assert family.episodes() == 1000 + 100 * 20
-    assert family.bed.networks == 50 * (10 + 50 * 10)
+    standard = condition("mutation-operators", "gp")
+    assert standard.size == (1000 + 100 * 20, "episodes")
+    assert standard.family.bed.networks == 50 * (10 + 50 * 10)
 
 
 def test_evolution_finds_an_operator_that_beats_the_uniform_one():

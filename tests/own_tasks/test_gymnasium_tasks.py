@@ -11,6 +11,7 @@ from gymnasium import spaces
 import rlevo
 from rlevo.experiment.experiment import Experiment
 from rlevo.store.policies import PolicyFile
+from tests.commands.running import succeed
 from tests.own_tasks import using
 
 SMALL = {"budget.steps": 6000, "evolution.population": 30, "test.episodes": 50}
@@ -75,6 +76,15 @@ def test_the_scale_and_sign_of_rewards_do_not_matter(pay, base):
 
 def test_learners_get_the_same_number_of_steps():
     assert set(run(["neat", "neat+q", "q-learning"]).steps) == {SMALL["budget.steps"]}
+
+
+def test_the_stated_size_counts_every_episode_of_a_network():
+    sizes = {"budget.steps": 0, "evolution.generations": 2, "evolution.population": 5}
+    (episodes,) = rlevo.run("gym:Guess-v0", "neat", settings=sizes, **OPTIONS).episodes
+    assert episodes > 2 * 5
+    given = [f"--set={key}={value}" for key, value in sizes.items()]
+    told = succeed("run", "gym:Guess-v0", "--method", "neat", "--dry-run", *given)
+    assert f"up to {episodes:,} episodes" in told
 
 
 def test_continuous_actions_get_the_methods_that_fit(capsys):

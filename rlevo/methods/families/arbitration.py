@@ -57,7 +57,7 @@ class ScaleSearch(_AmongAgents):
             return f"a generation would pass {MAX_EPISODES:,} episodes; raise agents.stretch"
         return super().misfit(domain)
 
-    def episodes(self) -> int:
+    def episodes(self, domain: Domain) -> int:
         return self.search.generations * self.search.population * self.search.parts
 
 
@@ -78,7 +78,7 @@ class ReplayLearning(_AmongAgents):
             return f"the limit is {MAX_SAVED_STEPS:,} saved steps; lower trials.remembered"
         return super().misfit(domain)
 
-    def episodes(self) -> int:
+    def episodes(self, domain: Domain) -> int:
         return self.trials.count
 
 

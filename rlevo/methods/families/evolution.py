@@ -48,8 +48,8 @@ class Evolution(Family):
         inputs = sum(spaces.bins(self.network.bins or 1))
         return self.neat.too_large(inputs, spaces.outputs, self.evolution.population)
 
-    def episodes(self) -> int:
-        return self.evolution.generations * self.evolution.episodes_per_generation
+    def episodes(self, domain: Domain) -> int:
+        return self.evolution.generations * self.evolution.round_size(domain.spaces().episodes_each)
 
 
 class EvolvedQLearning(Evolution):
@@ -63,8 +63,8 @@ class EvolvedQLearning(Evolution):
             return "it starts from a network that evolved to learn; set evolution.learning"
         return super().misfit(domain)
 
-    def episodes(self) -> int:
-        return super().episodes() + self.budget.episodes
+    def episodes(self, domain: Domain) -> int:
+        return super().episodes(domain) + self.budget.episodes
 
 
 def _evolution(summary: str, **settings: Any) -> Method:

@@ -20,7 +20,7 @@ class FixedController(Family):
     def unread(self) -> set[str]:
         return CHOOSING
 
-    def episodes(self) -> int:
+    def episodes(self, domain: Domain) -> int:
         return self.test.episodes
 
 

@@ -29,7 +29,7 @@ class Prediction(Family):
             return None
         return "it needs a model and a policy to evaluate, such as baird has"
 
-    def episodes(self) -> int:
+    def episodes(self, domain: Domain) -> int:
         return self.linear.sweeps
 
 
@@ -73,7 +73,7 @@ class BatchLearning(Family):
             return f"with this basis, the limit of batch.samples is {most:,}"
         return None
 
-    def episodes(self) -> int:
+    def episodes(self, domain: Domain) -> int:
         return self.batch.iterations
 
 

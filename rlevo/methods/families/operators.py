@@ -39,7 +39,7 @@ class GeneticProgramming(OperatorSearch):
 
     gp: GpSettings
 
-    def episodes(self) -> int:
+    def episodes(self, domain: Domain) -> int:
         return self.gp.population + self.gp.generations * self.gp.children
 
 
@@ -49,7 +49,7 @@ class GivenOperator(OperatorSearch):
 
     operator: OperatorSettings
 
-    def episodes(self) -> int:
+    def episodes(self, domain: Domain) -> int:
         return self.operator.trials if self.operator.is_tuned else 1
 
 

@@ -51,7 +51,7 @@ class Hierarchy(Family):
     def unread(self) -> set[str]:
         return CHOOSING | _td_keys_but("alpha", "anneal", "gamma", "epsilon")
 
-    def episodes(self) -> int:
+    def episodes(self, domain: Domain) -> int:
         return self.budget.episodes
 
     def misfit(self, domain: Domain) -> str | None:

@@ -25,7 +25,7 @@ class _TdLearning(Family):
     def misfit(self, domain: Domain) -> str | None:
         return NEEDS_DISCRETE if domain.spaces().controls else None
 
-    def episodes(self) -> int:
+    def episodes(self, domain: Domain) -> int:
         return self.budget.episodes
 
 

@@ -31,7 +31,7 @@ def run(
             "formulas": np.frombuffer(text.encode(), np.uint8),
         }
 
-    while log.episodes < settings.episodes():
+    while log.episodes < settings.episodes(domain):
         random = np.random.default_rng(key(seed, Purpose.BREEDING, log.entries) % 2**64)
         breeder, parents = Breeder(gp, random), [tree for _, tree in ranked]
         # The first population is grown a few trees at a time, so that it too can be checkpointed.
@@ -46,6 +46,6 @@ def run(
         best, nodes = ranked[0][0], len(ranked[0][1])
         median = ranked[len(ranked) // 2][0]
         log.add(len(born), len(born) * trials.steps, score=best, median=median, nodes=nodes)
-        trials.done = log.episodes / settings.episodes()
+        trials.done = log.episodes / settings.episodes(domain)
         yield Progress(trials.done, best, snapshot=snapshot)
     return (yield from trials.outcome([tree for _, tree in ranked], log))

@@ -15,7 +15,7 @@ def run(
     domain: CurveFitting, settings: GivenOperator, seed: int, saved: Snapshot | None
 ) -> Work[Outcome]:
     operator, trials, log = settings.operator, Trials(domain, settings, seed), Log()
-    scales = np.geomspace(operator.lowest, operator.highest, settings.episodes())
+    scales = np.geomspace(operator.lowest, operator.highest, settings.episodes(domain))
     trees = [with_scale(parse(operator.formula), float(f"{scale:.3g}")) for scale in scales]
     fitness: list[float] = []
     if saved:

@@ -8,7 +8,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -39,12 +38,12 @@ _implementations: dict[Callable[..., Any], dict[type, Callable[..., Any]]] = {}
 _making_dispatcher = threading.Lock()
 
 
-@dataclass
-class Compiling:
-    """The time that this process has spent compiling, and whom to tell while it does."""
+class Compiling(threading.local):
+    """The time that this thread has spent compiling, and whom to tell while it does."""
 
-    seconds: float = 0.0
-    announce: Callable[[bool], None] = lambda _: None
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self.announce: Callable[[bool], None] = lambda _: None
 
 
 compiling = Compiling()
@@ -148,7 +147,7 @@ def _entry(function: Function, allocates: bool) -> Function:
         owners = tuple([type(each) for each in arguments if isinstance(each, tuple)])
         if owners not in dispatchers:
             with _making_dispatcher:
-                dispatchers[owners] = _cached(function, owners, allocates)
+                dispatchers.setdefault(owners, _cached(function, owners, allocates))
         return dispatchers[owners]
 
     def call(*arguments: Any) -> Any:

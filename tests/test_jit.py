@@ -4,6 +4,7 @@ import importlib
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import rlevo
@@ -21,6 +22,21 @@ def test_an_edit_to_any_intrinsic_makes_its_callers_stale():
         importlib.import_module(name)
     assert "rlevo.pinning" in names
     assert names <= jit._compiled_modules
+
+
+def halve(x):
+    return x // 2
+
+
+def test_a_run_is_not_credited_with_the_compiling_of_another_thread():
+    def compile_and_tell():
+        assert jit.kernel(halve)(8) == 4
+        return jit.compiling.seconds
+
+    before = jit.compiling.seconds
+    with ThreadPoolExecutor(1) as other:
+        assert other.submit(compile_and_tell).result() > 0
+    assert jit.compiling.seconds == before
 
 
 # Numba makes its target context once, under one lock, and takes its compiler lock while it does.

@@ -2,6 +2,7 @@
 
 import collections
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
@@ -12,6 +13,8 @@ from rlevo.own.blame import blamed
 from rlevo.own.fingerprint import fingerprint, is_users, reachable
 
 REGISTERED: dict[str, type[Domain]] = {}
+# Workers of a cluster run in threads.
+_making_class = threading.Lock()
 
 Body = Callable[..., Any]
 DomainClass = TypeVar("DomainClass", bound=type[Domain])
@@ -67,8 +70,9 @@ class _Compiled(Domain):
                 function.__module__ = __name__
         modules = {function.__module__ for function in functions}
         name = f"World{fingerprint([type(state), *functions], (modules, self.bodies)):x}"
-        if name not in globals():
-            globals()[name] = _world_class(name, state._fields, self.bodies, functions)
+        with _making_class:
+            if name not in globals():
+                globals()[name] = _world_class(name, state._fields, self.bodies, functions)
         return globals()[name](*state)
 
 

@@ -46,7 +46,8 @@ def progress_board(runs: list[Run], title: str, visible: bool) -> Iterator[list[
         path = Path(folder) / "progress"
         np.zeros(len(runs), _ROW).tofile(path)
         stop = threading.Event()
-        painter = threading.Thread(target=_draw, args=(_rows(path), runs, title, visible, stop))
+        given = _rows(path), runs, _shares(runs), title, visible, stop
+        painter = threading.Thread(target=_draw, args=given)
         painter.start()
         try:
             yield [Slot(path, index) for index in range(len(runs))]
@@ -55,8 +56,9 @@ def progress_board(runs: list[Run], title: str, visible: bool) -> Iterator[list[
             painter.join()
 
 
-def _draw(rows: Any, runs: list[Run], title: str, visible: bool, stop: threading.Event) -> None:
-    sizes = _shares(runs)
+def _draw(
+    rows: Any, runs: list[Run], sizes: Any, title: str, visible: bool, stop: threading.Event
+) -> None:
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left{postfix}"
     with tqdm(
         total=1, desc=title, bar_format=layout, disable=not visible, dynamic_ncols=True

@@ -15,9 +15,7 @@ from rlevo.store.folders import RunFiles
 from rlevo.store.index import rebuild_index
 
 INDEX_SECONDS = 10
-_WAY_ON = (
-    "Finished runs and checkpoints are kept: repeat the command, perhaps with fewer --jobs."
-)
+_WAY_ON = "Finished runs and checkpoints are kept: repeat the command, perhaps with fewer --jobs."
 
 
 def execute(plans: list[Plan], show_progress: bool) -> None:

@@ -12,7 +12,7 @@ import pytest
 
 import rlevo
 from rlevo.runner import cluster
-from tests.commands.running import succeed, wait_until
+from tests.commands.running import PATIENCE, succeed, wait_until
 from tests.own_tasks.using import contents, refusal
 
 JOB = {
@@ -59,18 +59,19 @@ def address(dask, tmp_path):
     return json.loads(file.read_text())["address"]
 
 
-def test_a_cluster_writes_the_same_bytes_even_if_a_worker_is_killed(dask, address):
+def test_a_cluster_writes_the_same_bytes_even_if_a_worker_is_killed(dask, address, request):
     rlevo.run(**JOB, out="local", jobs=1)
     doomed = dask("worker", address, "--no-nanny", "--nthreads", "1")
     with distributed.Client(address) as watcher:
         watcher.wait_for_workers(1)
         script = f"import rlevo; rlevo.run(**{JOB}, out='remote', cluster={address!r})"
         command = subprocess.Popen([sys.executable, "-c", script])
+        request.addfinalizer(command.kill)
         wait_until(lambda: contents("remote") and any(watcher.processing().values()))
         doomed.kill()
     assert len(contents("remote")) < len(contents("local"))
     dask("worker", address, "--no-nanny", "--nthreads", "2")
-    assert command.wait() == 0
+    assert command.wait(PATIENCE) == 0
     assert contents("remote") == contents("local")
     assert not list(Path().glob("host-*/**/seed-*"))
 

@@ -97,13 +97,13 @@ def _call_checked(pinned: Pinned, scratch: _Scratch, member: int, x: Any) -> Dou
     """For batches, rarer kinds of input, and mistakes."""
     shape = pinned.value.bank.shape
     is_lazy = type(x) is not np.ndarray and isinstance(x, Iterator | MappingView)
-    given = np.asarray(list(x) if is_lazy else x)
-    # NumPy would take None for NaN.
-    if given.dtype.hasobject and None in given:
-        raise RlevoError("the network takes numbers, not None")
-    given = np.ascontiguousarray(given, np.float64)
+    raw = np.asarray(list(x) if is_lazy else x)
+    given = np.ascontiguousarray(raw, np.float64)
     if given.ndim > 2 or given.shape[-1] != shape.inputs:
         raise RlevoError(f"the network takes {shape.inputs} inputs, not the shape {given.shape}")
+    # NumPy takes None for NaN.
+    if raw.dtype.hasobject and None in raw:
+        raise RlevoError("the network takes numbers, not None")
     if given.ndim == 2 and shape.recurrent:
         raise RlevoError("a recurrent network has memory, so it takes one input at a time")
     rows = given if given.ndim == 2 else given[None]

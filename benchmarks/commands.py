@@ -1,5 +1,6 @@
 """The command line, by wall time. Memory is the peak of a command's largest process."""
 
+import functools
 import resource
 import shutil
 import subprocess
@@ -48,13 +49,18 @@ def start_up() -> Iterator[Row]:
 def two_cores() -> Iterator[Row]:
     # Fills the cache.
     _quick_job()
-    for what, *options in (
-        ("1 run", "--runs", "1"),
-        ("8 runs of 25 generations", "--runs", "8", "--set", "evolution.generations=25"),
-    ):
-        one, two = (_main_job(f"the main job, {what}, 2 jobs", *options, "--jobs", n) for n in "12")
-        memory_ratio = two.megabytes / one.megabytes
-        yield two._replace(against="1 job", ratio=one.ours / two.ours, memory_ratio=memory_ratio)
+    yield _on_two_cores("1 run", "--runs", "1")
+    shorter = "--set", "evolution.generations=25"
+    yield _on_two_cores("8 runs of 25 generations", "--runs", "8", *shorter)
+
+
+def _on_two_cores(what: str, *options: str) -> Row:
+    """The best of three turns each, as the same code is up to 15% slower in some processes."""
+    job = functools.partial(_main_job, f"the main job, {what}, 2 jobs", *options, "--jobs")
+    turns = [(job("1"), job("2")) for _ in range(3)]
+    one, two = (min(rows, key=lambda row: row.ours) for rows in zip(*turns, strict=True))
+    memory_ratio = two.megabytes / one.megabytes
+    return two._replace(against="1 job", ratio=one.ours / two.ours, memory_ratio=memory_ratio)
 
 
 def analysis(results: Path) -> Iterator[Row]:

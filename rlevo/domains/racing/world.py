@@ -50,7 +50,8 @@ def new_race(settings: CarRacing) -> Race:
     rules = record(_RULES)
     rules["track"] = list(TRACKS).index(settings.track)
     rules["start"] = FINISH * segments[0].length
-    rules["lap"] = sum(segment.length for segment in segments)
+    # `sum` rounds differently from Python 3.12 on.
+    rules["lap"] = np.cumsum([segment.length for segment in segments])[-1]
     rules["max_steps"] = settings.max_steps
     rules["irrelevant"] = settings.irrelevant
     return Race(
